@@ -1,0 +1,42 @@
+"""Between Arrow and numpy without copying, and without the import of pandas that pyarrow's own
+conversions make."""
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import DTypeLike
+
+
+def from_numpy(values: np.ndarray) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def to_numpy(values: pa.Array | None, dtype: DTypeLike) -> np.ndarray:
+    """A read-only view of integers that hold no NULL. They must be as wide as `dtype`."""
+    if values is None or len(values) == 0:
+        return np.frombuffer(b"", dtype)
+    view = np.frombuffer(values.buffers()[1], dtype, len(values) + values.offset)[values.offset :]
+    view.flags.writeable = False
+    return view
+
+
+def text_array(texts: list[str]) -> pa.Array:
+    encoded = [text.encode() for text in texts]
+    starts = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(starts), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
+def list_array(starts: np.ndarray, values: pa.Array) -> pa.ListArray:
+    buffers = [None, pa.py_buffer(starts.astype(np.int32))]
+    return pa.Array.from_buffers(pa.list_(values.type), len(starts) - 1, buffers, children=[values])
+
+
+def struct_array(**fields: np.ndarray | pa.Array) -> pa.StructArray:
+    arrays = [from_numpy(field) if isinstance(field, np.ndarray) else field for field in fields.values()]
+    return pa.StructArray.from_arrays(arrays, list(fields))
+
+
+def field(structs: pa.ListScalar, name: str, dtype: DTypeLike) -> np.ndarray:
+    """One integer field of a list of structs, which SQL gives as NULL when it is empty."""
+    return to_numpy(structs.values.field(name) if structs.is_valid else None, dtype)

@@ -1,0 +1,97 @@
+"""The Arrow UDFs that the SQL macros call. Each takes columns, as a lateral call has many rows."""
+
+import functools
+import time
+import weakref
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from . import jobs
+from .arrays import from_numpy, list_array, struct_array, text_array
+from .errors import MiningError
+from .request import Request, parse_request
+
+TURN_SECONDS = 0.05
+
+
+def check(options: pa.ChunkedArray) -> pa.Array:
+    """What is wrong with each call's options, if anything, and those that SQL acts on."""
+    errors, requests = [], []
+    for given in options.to_pylist():
+        try:
+            requests.append(parse_request(given))
+            errors.append("")
+        except MiningError as error:
+            requests.append(Request(given["miner"]))
+            errors.append(str(error))
+    return struct_array(
+        error=text_array(errors),
+        min_support=np.array([request.min_support or 0 for request in requests], np.float64),
+        min_count=np.array([request.min_count or 1 for request in requests], np.int64),
+        pair_join_limit=np.array([request.pair_join_limit for request in requests], np.float64),
+    )
+
+
+def start(calls: pa.ChunkedArray, inputs: pa.ChunkedArray) -> pa.Array:
+    ids = []
+    for call, data in zip(calls, inputs, strict=True):
+        job = jobs.Job(
+            functools.partial(_produce, call, data),
+            connection=call["connection"].as_py(),
+            query=call["query"].as_py(),
+            works_ahead=call["threads"].as_py() > 1,
+        )
+        ids.append(jobs.add(job))
+    return from_numpy(np.array(ids, np.int64))
+
+
+def _produce(
+    call: pa.StructScalar, data: pa.StructScalar, checkpoint: jobs.Checkpoint
+) -> Iterator[pa.StructArray]:
+    from .mining.dispatch import run  # numba takes most of a second to import
+
+    return run(call, data, checkpoint)
+
+
+def advance(ids: pa.ChunkedArray) -> pa.Array:
+    deadline = time.monotonic() + TURN_SECONDS
+    return text_array([jobs.get(job_id).advance(deadline) for job_id in ids.to_pylist()])
+
+
+def lease(ids: pa.ChunkedArray) -> pa.Array:
+    """Zeros, in a buffer whose release tells these jobs that their query is gone."""
+    zeros = np.zeros(len(ids), np.int64)
+    for job_id in ids.to_pylist():
+        weakref.finalize(zeros, jobs.release, job_id)
+    return from_numpy(zeros)
+
+
+def take(ids: pa.ChunkedArray, states: pa.ChunkedArray) -> pa.Array:
+    """The page of each turn, as a list of rows."""
+    pages, starts = [], [0]
+    for job_id, state in zip(ids.to_pylist(), states.to_pylist(), strict=True):
+        page = jobs.get(job_id).take() if state == jobs.RUNNING else None
+        if page is not None:
+            pages.append(page)
+        starts.append(starts[-1] + (0 if page is None else len(page)))
+        if state not in (jobs.NEW, jobs.RUNNING):
+            jobs.close(job_id)
+    if not pages:
+        return pa.nulls(len(ids))
+    return list_array(np.array(starts), pages[0] if len(pages) == 1 else pa.concat_arrays(pages))
+
+
+# Each UDF and the type that it returns. DuckDB does not keep a UDF's function alive; this does.
+# In pages, segments and codes count from 1, as SQL's lists do.
+FUNCTIONS: dict[str, tuple[Callable[..., pa.Array], str]] = {
+    "__fpm_check": (
+        check,
+        "STRUCT(error VARCHAR, min_support DOUBLE, min_count BIGINT, pair_join_limit DOUBLE)",
+    ),
+    "__fpm_start": (start, "BIGINT"),
+    "__fpm_advance": (advance, "VARCHAR"),
+    "__fpm_lease": (lease, "BIGINT"),
+    "__fpm_patterns": (take, "STRUCT(segment INTEGER, items INTEGER[], count BIGINT)[]"),
+}

@@ -1,0 +1,77 @@
+"""Puts the `fpm` functions on a DuckDB connection."""
+
+import contextlib
+import os
+import threading
+import uuid
+from importlib import resources
+from typing import Any
+
+import duckdb
+
+from . import bridge
+from .errors import MiningError
+
+# In the order in which they depend on each other.
+SQL_FILES = ("input", "request", "levels", "counts", "clock", "jobs", "itemsets")
+
+_registering = threading.Lock()
+
+
+def connect(
+    database: str | os.PathLike[str] = ":memory:",
+    read_only: bool = False,
+    config: dict[str, Any] | None = None,
+    *,
+    catalog: str = "fpm",
+) -> duckdb.DuckDBPyConnection:
+    """`duckdb.connect` plus `register`. The result is a plain DuckDB connection."""
+    connection = duckdb.connect(os.fspath(database), read_only, config or {})
+    try:
+        return register(connection, catalog=catalog)
+    except BaseException:
+        connection.close()
+        raise
+
+
+def register(
+    connection: duckdb.DuckDBPyConnection, catalog: str = "fpm"
+) -> duckdb.DuckDBPyConnection:
+    """Add the functions to a connection and all its cursors, in an in-memory catalog.
+
+    Nothing is written to the connection's own database, and an open transaction is left alone.
+    Registering again changes nothing.
+    """
+    if not (catalog.isascii() and catalog.isidentifier()):
+        raise MiningError(f"catalog must be a plain name such as 'mining', not {catalog!r}")
+    with _registering, connection.cursor() as cursor:
+        [(is_ours, is_taken)] = cursor.execute(read_sql("catalog"), [catalog]).fetchall()
+        if is_ours:
+            return connection
+        if is_taken:
+            raise MiningError(
+                f"this connection already has a database or schema called {catalog}: choose "
+                "another name, as in fpmsql.register(con, catalog='mining')"
+            )
+        _create_functions(cursor)
+        cursor.execute(read_sql("attach").format(catalog=catalog, instance=uuid.uuid4()))
+        cursor.execute("\n".join(map(read_sql, SQL_FILES)).replace("fpm.", f"{catalog}."))
+    return connection
+
+
+def read_sql(name: str) -> str:
+    return resources.files("fpmsql.sql").joinpath(f"{name}.sql").read_text("utf-8")
+
+
+def _create_functions(cursor: duckdb.DuckDBPyConnection) -> None:
+    for name, (function, returns) in bridge.FUNCTIONS.items():
+        with contextlib.suppress(duckdb.CatalogException):  # another catalog has brought it
+            cursor.create_function(
+                name,
+                function,
+                None,
+                returns,
+                type="arrow",
+                null_handling="special",
+                side_effects=True,  # or DuckDB calls it twice, and during EXPLAIN
+            )

@@ -1,0 +1,138 @@
+"""A job is one running call. It works on its own thread, and only while SQL keeps asking."""
+
+import atexit
+import itertools
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+
+import pyarrow as pa
+
+from .errors import MiningError
+
+Checkpoint = Callable[[], None]
+Producer = Callable[[Checkpoint], Iterator[pa.StructArray]]
+
+NEW, RUNNING, DONE = "new", "running", "done"  # any other state is the message of an error
+PAGES_AHEAD = 3
+SECONDS_AHEAD = 0.2  # how long work goes on after SQL last asked
+
+
+class _Cancelled(BaseException):
+    pass
+
+
+class Job:
+    def __init__(self, produce: Producer, connection: str, query: int, works_ahead: bool) -> None:
+        self.connection = connection
+        self.query = query
+        self.rows_found = 0
+        self.turns = 0
+        self._works_ahead = works_ahead
+        self._made: deque[pa.StructArray] = deque()
+        self._promised: deque[pa.StructArray | None] = deque()  # one per turn, not yet taken
+        self._state = RUNNING
+        self._wanted_until = 0.0
+        self._is_cancelled = False
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._run, args=[produce], name="fpmsql", daemon=True)
+
+    def advance(self, deadline: float) -> str:
+        """Wait until `deadline` for a page, and set it aside for `take`."""
+        with self._changed:
+            self.turns += 1
+            if self._thread.ident is None and time.monotonic() < deadline:
+                self._thread.start()
+            self._wanted_until = deadline + SECONDS_AHEAD
+            self._changed.notify_all()
+            self._changed.wait_for(
+                lambda: self._made or self._state != RUNNING, deadline - time.monotonic()
+            )
+            if not self._works_ahead:
+                self._wanted_until = 0.0
+            if self._state != RUNNING and not (self._state == DONE and self._made):
+                return self._state
+            self._promised.append(self._made.popleft() if self._made else None)
+            self._changed.notify_all()
+            return RUNNING
+
+    def take(self) -> pa.StructArray | None:
+        return self._promised.popleft()
+
+    def cancel(self) -> None:
+        with self._changed:
+            self._is_cancelled = True
+            self._changed.notify_all()
+
+    def _checkpoint(self) -> None:
+        room = PAGES_AHEAD if self._works_ahead else 1
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._is_cancelled
+                or (len(self._made) < room and time.monotonic() < self._wanted_until)
+            )
+            if self._is_cancelled:
+                raise _Cancelled
+
+    def _run(self, produce: Producer) -> None:
+        state = DONE
+        try:
+            for page in produce(self._checkpoint):
+                with self._changed:
+                    self.rows_found += len(page)
+                    self._made.append(page)
+                    self._changed.notify_all()
+                self._checkpoint()
+        except _Cancelled:
+            state = "the query was cancelled"
+        except MiningError as error:
+            state = str(error)
+        except Exception as error:  # it must reach the query, which would otherwise wait for ever
+            state = f"fpmsql failed unexpectedly: {error!r}"
+        with self._changed:
+            self._state = state
+            self._changed.notify_all()
+
+
+_jobs: dict[int, Job] = {}
+_ids = itertools.count(1)
+
+
+def add(job: Job) -> int:
+    """Register a job. A connection runs one query at a time, so its earlier jobs are over."""
+    for other_id, other in _jobs.copy().items():
+        if other.connection == job.connection and other.query != job.query:
+            close(other_id)
+    job_id = next(_ids)
+    _jobs[job_id] = job
+    return job_id
+
+
+def get(job_id: int) -> Job:
+    return _jobs[job_id]
+
+
+def close(job_id: int) -> None:
+    if job := _jobs.pop(job_id, None):
+        job.cancel()
+
+
+def release(job_id: int) -> None:
+    """DuckDB has dropped a job's lease. Before the first turn that does not show it is over."""
+    if (job := _jobs.get(job_id)) and job.turns:
+        close(job_id)
+
+
+def rows_found() -> int:
+    """How many rows the running calls have found so far."""
+    return sum(job.rows_found for job in _jobs.copy().values())
+
+
+@atexit.register
+def _stop_all() -> None:
+    for job_id in _jobs.copy():
+        close(job_id)
+    for thread in threading.enumerate():
+        if thread.name == "fpmsql":
+            thread.join()

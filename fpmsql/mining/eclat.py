@@ -1,0 +1,103 @@
+"""Itemsets by ECLAT, and the preparation that the trie shares with it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..scheduler import Runtime
+from ..udfs.eclat.search import search
+from ..udfs.eclat.state import Problem, new_stacks
+from ..udfs.goal import new_tasks
+from ..udfs.jit import Array
+from ..udfs.memory import Memory
+from ..udfs.patterns import Patterns, group_starts
+from ..udfs.ranking import Ranking, count_items, rank_items
+from ..udfs.roots import ROOT, Roots
+from ..udfs.rows import Baskets, build_baskets
+from ..udfs.seeds import Seeds
+from .query import Query
+from .source import Source
+
+
+class Prepared(NamedTuple):
+    items: Array
+    baskets: Baskets
+    roots: Roots
+    seeds: Seeds
+    longest: int  # no itemset has more items
+
+
+def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
+    """Keep the baskets and items that the query can use.
+
+    In the baskets that hold the required items, those items are everywhere. So `containing` needs
+    no more than this, and the roots' heads.
+    """
+    is_whole = len(query.containing) == 0 and query.containing_any is None
+    source = source.holding_all(query.containing)
+    if query.containing_any is not None:
+        source = source.holding_any(query.containing_any)
+    items = count_items(source.tidmap, source.population, source.thresholds, memory)
+    is_everywhere = items["count"] == source.totals[items["segment"]]
+    everywhere, items = items[is_everywhere], items[~is_everywhere]
+    is_follower = None
+    if query.containing_any is not None:
+        is_follower = ~np.isin(items["code"], query.containing_any)
+    ranking = rank_items(items, source.tidmap, len(source.thresholds), is_follower)
+    baskets = build_baskets(source.tidmap, source.population, ranking, memory)
+    roots = _roots(source, query, ranking, everywhere)
+    longest = np.diff(baskets.rows.starts).max() + np.bincount(everywhere["segment"], None, 1).max()
+    seeds = source.seeds(ranking.items, exact=is_whole, both_ways=True)
+    return Prepared(ranking.items, baskets, roots, seeds, int(longest))
+
+
+def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) -> Roots:
+    count = len(source.thresholds)
+    is_extra = ~np.isin(everywhere["code"], query.containing)
+    order = np.lexsort([everywhere["code"], is_extra, everywhere["segment"]])
+    bounds = group_starts((2 * everywhere["segment"] + is_extra)[order], 2 * count)
+    roots = np.zeros(count, ROOT)
+    roots["count"], roots["threshold"] = source.totals, source.thresholds
+    roots["first_basket"] = source.population.segment_starts[:-1]
+    roots["stop_basket"] = source.population.segment_starts[1:]
+    roots["first_rank"] = ranking.segment_starts[:-1]
+    roots["stop_child"] = roots["stop_rank"] = ranking.segment_starts[1:]
+    roots["head"], roots["extras"], roots["stop"] = bounds[:-1:2], bounds[1::2], bounds[2::2]
+    if query.containing_any is not None:
+        # The wanted items rank first, so every itemset that holds one starts with one.
+        leaders, in_root = (
+            np.bincount(items["segment"][np.isin(items["code"], query.containing_any)], None, count)
+            for items in (ranking.items, everywhere)
+        )
+        roots["stop_child"] = np.where(in_root, roots["stop_rank"], roots["first_rank"] + leaders)
+    return Roots(roots, everywhere["code"][order])
+
+
+def wanted(query: Query, page: Patterns) -> Patterns:
+    """A root's extras can be listed without any of the items of `containing_any`."""
+    if query.containing_any is None:
+        return page
+    return page.where(page.tally(np.isin(page.items, query.containing_any)) > 0)
+
+
+def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
+    memory = runtime.memory
+    items, baskets, roots, seeds, longest = prepare(source, query, memory)
+    weights = baskets.rows.weights
+    problem = Problem(
+        query.goal,
+        items,
+        baskets,
+        memory.adopt(np.arange(len(weights), dtype=np.uint32)),
+        roots,
+        seeds,
+        new_tasks(len(roots.segments)),
+        weighted=bool((weights != 1).any()),
+    )
+
+    def new_worker() -> Iterator[Patterns]:
+        stacks = new_stacks(problem, longest, query.page_rows, memory)
+        return search(problem, stacks, query.bars, memory)
+
+    return (wanted(query, page) for page in runtime.parallel(new_worker))

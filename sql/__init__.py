@@ -1,0 +1,1 @@
+"""The SQL macros: the public functions and the steps that they share."""

@@ -1,0 +1,44 @@
+-- Positions of any type reach the kernels as ranks, called times. Gap limits reach them as the
+-- time that each time can reach, so all arithmetic on dates and numbers stays SQL's own.
+
+CREATE MACRO fpm._times(entries) AS TABLE
+SELECT pos, (row_number() OVER (ORDER BY pos ASC) - 1)::INTEGER AS time
+FROM query_table(entries)
+GROUP BY pos;
+
+-- These bind for every pairing of position and gap, so that a wrong one gets our own message.
+CREATE MACRO fpm._unless_interval(gap INTERVAL) AS NULL, (gap) AS gap;
+
+CREATE MACRO fpm._as_number(gap VARCHAR) AS NULL::TINYINT, (gap) AS fpm._unless_interval(gap);
+
+CREATE MACRO fpm._as_interval(gap) AS
+coalesce(to_days(try_cast(gap AS INTEGER)), try_cast(gap AS INTERVAL));
+
+CREATE MACRO fpm._plus
+    (pos DATE, gap) AS pos + fpm._as_interval(gap),
+    (pos TIMESTAMP, gap) AS pos + fpm._as_interval(gap),
+    (pos TIMESTAMP_NS, gap) AS make_timestamp_ns(
+        epoch_ns(pos) + 1000 * (epoch_us(pos::TIMESTAMP + fpm._as_interval(gap)) - epoch_us(pos::TIMESTAMP))),
+    (pos TIMESTAMPTZ, gap) AS pos + fpm._as_interval(gap),
+    (pos VARCHAR, gap) AS pos,
+    (pos TIME, gap) AS pos,
+    (pos, gap) AS pos + fpm._as_number(gap);
+
+-- For each time, the last time at or before pos + gap, and whether it is exactly there.
+-- A sum that overflows is beyond every position, and is left out.
+CREATE MACRO fpm._clock(times, request) AS TABLE
+WITH __fpm_bounds AS (
+    SELECT time, unnest([0, 1, 2]) AS kind, unnest([
+        try(fpm._plus(pos, options.min_gap)),
+        try(fpm._plus(pos, options.max_gap)),
+        try(fpm._plus(pos, options.max_span))]) AS bound
+    FROM query_table(times), query_table(request)
+    WHERE NOT (fpm._is_absent(options.min_gap) AND fpm._is_absent(options.max_gap)
+        AND fpm._is_absent(options.max_span))
+)
+SELECT {
+    'pos_type': (SELECT typeof(first(pos)) FROM query_table(times)),
+    'times': (SELECT count(*) FROM query_table(times)),
+    'reaches': list({'time': b.time, 'kind': b.kind, 'reach': t.time, 'exact': t.pos = b.bound})
+} AS clock
+FROM __fpm_bounds b ASOF JOIN query_table(times) t ON b.bound >= t.pos;

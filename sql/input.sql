@@ -1,0 +1,113 @@
+-- From the user's table to numbered baskets.
+--
+-- Steps take the name of a CTE where they need a table. Inside a macro, a bare name that is also a
+-- parameter means the parameter, so columns of the same name are written with their table.
+
+-- An optional expression that was not given is an untyped NULL. Tests of it cost nothing per row.
+CREATE MACRO fpm._is_absent(value) AS typeof(value) = '"NULL"';
+
+CREATE MACRO fpm._is_list(value) AS suffix(typeof(value), ']');
+
+-- `text` is an argument as it was written: 'order_id', or ('store', 'day').
+CREATE MACRO fpm._quoting_problem(text) AS
+CASE WHEN regexp_full_match(text, '("row"\()?(''[^'']*''(, )?)+\)?')
+    THEN text || ' is quoted text, not a column: drop the quotes'
+END;
+
+CREATE MACRO fpm._type_problem(item_type, pos_type) AS
+CASE
+    WHEN regexp_matches(item_type, '^(STRUCT|TUPLE|MAP|UNION)')
+    THEN 'item is a STRUCT or the like (' || item_type || '): give one field, or a list of items'
+    WHEN NOT regexp_full_match(pos_type, 'U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL[^\]]*|DATE|TIMESTAMP[^\]]*|"NULL"')
+    THEN 'pos must be a number, date or timestamp, not ' || if(pos_type = 'VARCHAR', 'text', pos_type)
+        || ': cast it, as in pos::TIMESTAMP'
+END;
+
+-- The only place that reads `src`. Callers materialise it, so it is read once.
+CREATE MACRO fpm._read(src, segment, tid, item, pos, weight) AS TABLE
+SELECT r.segment, r.tid, r.item, r.pos, r.weight
+FROM (
+    SELECT
+        segment, tid, item, pos, weight,
+        concat(alias(segment)), concat(alias(tid)), concat(alias(item)), concat(alias(pos)),
+        concat(alias(weight))
+    FROM query_table(src)
+) r(segment, tid, item, pos, weight, segment_text, tid_text, item_text, pos_text, weight_text)
+WHERE error(coalesce(
+    fpm._quoting_problem(r.segment_text), fpm._quoting_problem(r.tid_text),
+    fpm._quoting_problem(r.item_text), fpm._quoting_problem(r.pos_text),
+    fpm._quoting_problem(r.weight_text), fpm._type_problem(typeof(r.item), typeof(r.pos))
+)) IS NULL;
+
+CREATE MACRO fpm._is_placed(tid, pos) AS tid IS NOT NULL AND (fpm._is_absent(pos) OR pos IS NOT NULL);
+
+-- A row per item. An empty list gives a NULL item, so that its basket still counts.
+CREATE MACRO fpm._unnested(source_rows) AS TABLE
+SELECT segment, tid, item, pos, weight
+FROM (
+    SELECT segment, tid, pos, weight, unnest([true]), unnest([item], recursive := true)
+    FROM query_table(source_rows)
+    WHERE fpm._is_list(item) AND fpm._is_placed(tid, pos)
+) r(segment, tid, pos, weight, kept, item);
+
+-- The optimiser keeps one branch. Scalar items would pass the first too, at a cost.
+CREATE MACRO fpm._entries(source_rows) AS TABLE
+FROM fpm._unnested(source_rows)
+UNION ALL
+SELECT segment, tid, cast_to_type(item, (SELECT item FROM fpm._unnested(source_rows))), pos, weight
+FROM query_table(source_rows)
+WHERE NOT fpm._is_list(item) AND fpm._is_placed(tid, pos);
+
+CREATE MACRO fpm._whole_weight(weight) AS
+CASE WHEN try_cast(weight AS BIGINT) = try_cast(weight AS DOUBLE) AND try_cast(weight AS BIGINT) >= 0
+    THEN try_cast(weight AS BIGINT)
+    ELSE error('weight must be a whole number of 0 or more, not ' || coalesce(weight::VARCHAR, 'NULL'))
+END;
+
+-- A row per basket, numbered from 0 so that a segment's baskets lie together.
+CREATE MACRO fpm._baskets(entries) AS TABLE
+SELECT
+    segment, tid,
+    (row_number() OVER (ORDER BY segment ASC, tid ASC) - 1)::INTEGER AS basket,
+    count(*) AS size,
+    CASE
+        WHEN fpm._is_absent(first(e.weight)) THEN 1
+        WHEN min(e.weight) = max(e.weight) AND count(e.weight) = count(*)
+        THEN fpm._whole_weight(min(e.weight))
+        WHEN count(e.weight) < count(*) THEN fpm._whole_weight(NULL)
+        ELSE error('weight must be the same on all rows of a basket, but differs in ' || tid::VARCHAR)
+    END AS weight
+FROM query_table(entries) e
+GROUP BY segment, tid;
+
+-- The entries, with the basket's number in place of its id.
+CREATE MACRO fpm._numbered(entries, baskets) AS TABLE
+SELECT b.basket, e.item, e.pos
+FROM query_table(entries) e
+JOIN query_table(baskets) b
+    ON e.tid = b.tid AND (fpm._is_absent(e.segment) OR e.segment IS NOT DISTINCT FROM b.segment);
+
+-- The least count whose own support meets `min_support`. The product alone can be off by one.
+CREATE MACRO fpm._least_count(min_support, total, guess) AS
+CASE
+    WHEN (guess - 1)::DOUBLE / total::DOUBLE >= min_support THEN guess - 1
+    WHEN guess::DOUBLE / total::DOUBLE >= min_support THEN guess
+    ELSE guess + 1
+END;
+
+CREATE MACRO fpm._threshold(min_support, min_count, total) AS
+greatest(1, min_count, fpm._least_count(min_support, total, ceil(min_support * total)::BIGINT));
+
+-- A row per segment. Without segments that is one row, or none if there are no baskets.
+CREATE MACRO fpm._segments(baskets, request) AS TABLE
+SELECT s.*, fpm._threshold(r.min_support, r.min_count, s.total) AS threshold
+FROM (
+    SELECT
+        segment, min(basket) AS first_basket, count(*) AS basket_count, max(weight) AS heaviest,
+        sum(size::DOUBLE * size) AS join_size,
+        CASE WHEN sum(weight) <= 2 ** 53 THEN sum(weight)::BIGINT
+            ELSE error('the weights add up to more than 2^53, the largest total that is exact')
+        END AS total
+    FROM query_table(baskets)
+    GROUP BY segment
+) s, query_table(request) r;

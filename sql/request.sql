@@ -1,0 +1,26 @@
+-- A call's options, and the items that they name.
+
+-- Python checks the options. Its message is raised here, where it arrives without wrapping.
+CREATE MACRO fpm._request(given) AS TABLE
+SELECT options, checked.min_support, checked.min_count, checked.pair_join_limit, memory_limit
+FROM (SELECT options, __fpm_check(options) AS checked FROM (SELECT given AS options)),
+    (SELECT try(parse_formatted_bytes(current_setting('memory_limit')))::DOUBLE AS memory_limit)
+WHERE error(nullif(checked.error, '')) IS NULL;
+
+-- Items named in an option travel as text, which takes a list or one value of any type.
+CREATE MACRO fpm._texts(named) AS
+CASE WHEN fpm._is_list(named) THEN named::VARCHAR[] WHEN named IS NOT NULL THEN [named::VARCHAR] END;
+
+-- `text` as a value of the type of `example`, or NULL if it does not fit. A cast alone would
+-- round 1.5 to 2, and cut the time off a timestamp.
+CREATE MACRO fpm._fit(text, example) AS
+CASE
+    WHEN try_cast(text AS DOUBLE) <> try_cast(try(cast_to_type(text, example))::VARCHAR AS DOUBLE) THEN NULL
+    WHEN typeof(example) = 'DATE' AND try_cast(text AS TIMESTAMP) <> try_cast(text AS DATE) THEN NULL
+    ELSE try(cast_to_type(text, example))
+END;
+
+-- The code of each named item, option by option; -1 for one that is not in the dictionary.
+CREATE MACRO fpm._named_codes(named, dictionary) AS
+list_transform(named, lambda texts: list_transform(texts, lambda text:
+    coalesce(list_position(dictionary, fpm._fit(text, dictionary[1])), 0) - 1));

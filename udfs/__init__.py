@@ -1,0 +1,1 @@
+"""numba kernels over integer arrays. They know nothing of DuckDB."""

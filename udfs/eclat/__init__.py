@@ -1,0 +1,1 @@
+"""ECLAT in Max-Miner order. `search` drives; the other modules each open one kind of node."""

@@ -1,0 +1,94 @@
+"""Processor instructions that numba has no name for. LLVM supplies them on any processor."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+VECTOR_BYTES = 32
+_WORD = ir.IntType(64)
+_FLAG = ir.IntType(1)
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
+
+
+@intrinsic
+def window(typing: Any, array: Any, start: Any, length: Any) -> Any:
+    """array[start:start + length] without Python's clipping, which outweighs a short loop."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        view = context.make_array(array)(context, builder, args[0])
+        if context.enable_boundscheck:
+            for index in (args[1], builder.add(args[1], args[2])):
+                cgutils.do_boundscheck(context, builder, index, builder.add(view.nitems, _WORD(1)))
+        view.data = builder.gep(view.data, [args[1]])
+        view.nitems, view.shape = args[2], cgutils.pack_array(builder, [args[2]])
+        return view._getvalue()
+
+    return array(array, types.int64, types.int64), generate
+
+
+@intrinsic
+def popcount(typing: Any, word: Any) -> Any:
+    """The number of set bits. In a plain loop it becomes the widest vector code available."""
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest_bit(typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit of a word that is not zero."""
+    return types.int64(types.int64), lambda context, builder, _, args: builder.cttz(
+        args[0], _FLAG(1)
+    )
+
+
+@intrinsic
+def shift_right(typing: Any, word: Any, places: Any) -> Any:
+    """Shift in zeros. Words are int64, because numba turns uint64 mixed with int64 into floats."""
+    signature = types.int64(types.int64, types.int64)
+    return signature, lambda context, builder, _, args: builder.lshr(*args)
+
+
+@intrinsic
+def claim(typing: Any, counters: Any, index: Any) -> Any:
+    """Add one to a counter that threads share, and return what it was."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature.args[0], *args)
+        return builder.atomic_rmw("add", address, _WORD(1), "monotonic")
+
+    return types.int64(counters, types.int64), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Ask for an element ahead of its use. The index may lie outside the array."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer, integer = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = builder.bitcast(_address(context, builder, signature.args[0], *args), pointer)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, integer, integer, integer])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+        builder.call(function, [address, integer(0), integer(3), integer(1)])
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic
+def equal_bytes(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    """One bit for each of the VECTOR_BYTES bytes from `index` on, set where it equals `value`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), VECTOR_BYTES)
+        lanes = ir.VectorType(ir.IntType(32), VECTOR_BYTES)
+        address = _address(context, builder, signature.args[0], args[0], args[1])
+        found = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        one = builder.insert_element(vector(None), builder.trunc(args[2], vector.element), _WORD(0))
+        equal = builder.icmp_unsigned("==", found, builder.shuffle_vector(one, one, lanes(None)))
+        return builder.zext(builder.bitcast(equal, ir.IntType(VECTOR_BYTES)), _WORD)
+
+    return types.int64(array, types.int64, types.int64), generate

@@ -1,0 +1,126 @@
+"""From the TIDMap to the frequent items of each segment, rarest first.
+
+An item's rank stands for the item in one segment. So from here on no kernel has to keep segments
+apart: baskets of different segments simply share no ranks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .jit import Array, kernel, record
+from .memory import Memory
+from .patterns import group_starts
+
+NO_CODE = -1  # NULL, an excluded item, or a value that is not in the data
+
+
+class TidMap(NamedTuple):
+    """List l says that item codes[l] is in baskets[starts[l]:starts[l + 1]], repeats and all."""
+
+    codes: Array  # int32
+    starts: Array  # int64
+    baskets: Array  # uint32, read-only
+    times: Array  # uint32, read-only; for sequences, the rank of each event's position
+
+
+class Population(NamedTuple):
+    """The baskets. Those of segment s are numbered from segment_starts[s] on."""
+
+    weights: Array  # int64; a basket of weight 0 is left out
+    segment_starts: Array
+
+
+BASKET = record(weight=np.int64, segment=np.int32, last_list=np.int32)
+ITEM = record(count=np.int64, baskets=np.int64, list=np.int32, segment=np.int32, code=np.int32)
+
+
+class Ranking(NamedTuple):
+    """Frequent items by rank, in order of segment, then priority, then count."""
+
+    items: Array  # ITEM
+    segment_starts: Array
+    # The ranks that TIDMap list l stands for are by_list[list_starts[l]:list_starts[l + 1]].
+    by_list: Array
+    list_starts: Array
+
+
+def basket_states(population: Population, memory: Memory) -> Array:
+    states = memory.empty(len(population.weights), BASKET)
+    sizes = np.diff(population.segment_starts)
+    states["weight"] = population.weights
+    states["segment"] = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    states["last_list"] = -1
+    return states
+
+
+def holding(tidmap: TidMap, codes: Array, basket_count: int) -> Array:
+    """Flags for the baskets that hold at least one of `codes`."""
+    holds = np.zeros(basket_count, np.bool_)
+    for index in np.flatnonzero(np.isin(tidmap.codes, codes[codes != NO_CODE])):
+        holds[tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]]] = True
+    return holds
+
+
+def count_items(tidmap: TidMap, population: Population, thresholds: Array, memory: Memory) -> Array:
+    """An ITEM for each item and segment in which it is frequent, in the order of the TIDMap."""
+    most = np.minimum(np.diff(tidmap.starts), len(thresholds)).sum()
+    found = memory.empty(most, ITEM)
+    tallies, touched = np.zeros(len(thresholds), ITEM), np.empty(len(thresholds), np.uint32)
+    states = basket_states(population, memory)
+    return found[: _count_items(tidmap, states, thresholds, tallies, touched, found)]
+
+
+def rank_items(
+    items: Array, tidmap: TidMap, segments: int, priorities: Array | None = None
+) -> Ranking:
+    """Rank `items`. One with a lower priority comes first whatever its count."""
+    keys = [items["code"], items["count"], priorities, items["segment"]]
+    order = np.lexsort([key for key in keys if key is not None])
+    by_list = np.empty(len(items), np.uint32)
+    by_list[order] = np.arange(len(items))
+    ranked = items[order]
+    return Ranking(
+        ranked,
+        group_starts(ranked["segment"], segments),
+        by_list,
+        group_starts(items["list"], len(tidmap.codes)),
+    )
+
+
+def find_ranks(items: Array, segments: Array, codes: Array) -> Array:
+    """The index in `items` of each code in its segment, or -1 if it is not there."""
+    known = items["segment"].astype(np.int64) << 32 | items["code"]
+    order = np.append(np.argsort(known), -1)
+    wanted = segments.astype(np.int64) << 32 | codes
+    places = np.searchsorted(known[order[:-1]], wanted)
+    return np.where(np.append(known, -1)[order[places]] == wanted, order[places], -1)
+
+
+@kernel
+def _count_items(
+    tidmap: TidMap, states: Array, thresholds: Array, tallies: Array, touched: Array, found: Array
+) -> int:
+    total = 0
+    for index in range(len(tidmap.codes)):
+        if tidmap.codes[index] == NO_CODE:
+            continue
+        segments = 0
+        for basket in tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]]:
+            state = states[basket]
+            if state.weight and state.last_list != index:
+                state.last_list = index
+                tally = tallies[np.uint32(state.segment)]
+                if tally.baskets == 0:
+                    touched[segments] = state.segment
+                    segments += 1
+                tally.count += state.weight
+                tally.baskets += 1
+        for segment in touched[:segments]:
+            tally = tallies[segment]
+            if tally.count >= thresholds[segment]:
+                tally.list, tally.segment, tally.code = index, segment, tidmap.codes[index]
+                found[total] = tally
+                total += 1
+            tally.count = tally.baskets = 0
+    return total
