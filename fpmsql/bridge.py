@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from . import jobs
-from .arrays import from_numpy, list_array, struct_array, text_array
+from . import jobs, parking
+from .arrays import field, from_numpy, list_array, struct_array, text_array
 from .errors import MiningError
 from .request import Request, parse_request
 
@@ -34,25 +34,29 @@ def check(options: pa.ChunkedArray) -> pa.Array:
     )
 
 
-def start(calls: pa.ChunkedArray, inputs: pa.ChunkedArray) -> pa.Array:
+def park(callers: pa.ChunkedArray, baskets: pa.ChunkedArray) -> pa.Array:
+    return from_numpy(parking.park(callers[0].as_py(), baskets.chunk(0)))
+
+
+def park_events(callers: pa.ChunkedArray, baskets: pa.ChunkedArray, times: pa.ChunkedArray) -> pa.Array:
+    return from_numpy(parking.park(callers[0].as_py(), baskets.chunk(0), times.chunk(0)))
+
+
+def start(callers: pa.ChunkedArray, calls: pa.ChunkedArray) -> pa.Array:
     ids = []
-    for call, data in zip(calls, inputs, strict=True):
-        job = jobs.Job(
-            functools.partial(_produce, call, data),
-            connection=call["connection"].as_py(),
-            query=call["query"].as_py(),
-            works_ahead=call["threads"].as_py() > 1,
-        )
-        ids.append(jobs.add(job))
+    for caller, call in zip(callers.to_pylist(), calls, strict=True):
+        lists = parking.collect(field(call["lists"], "parked", np.int64))
+        produce = functools.partial(_produce, call, lists)
+        ids.append(jobs.add(jobs.Job(produce, caller, works_ahead=call["threads"].as_py() > 1)))
     return from_numpy(np.array(ids, np.int64))
 
 
 def _produce(
-    call: pa.StructScalar, data: pa.StructScalar, checkpoint: jobs.Checkpoint
+    call: pa.StructScalar, lists: list[parking.Lists], checkpoint: jobs.Checkpoint
 ) -> Iterator[pa.StructArray]:
     from .mining.dispatch import run  # numba takes most of a second to import
 
-    return run(call, data, checkpoint)
+    return run(call, lists, checkpoint)
 
 
 def advance(ids: pa.ChunkedArray) -> pa.Array:
@@ -90,6 +94,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., pa.Array], str]] = {
         check,
         "STRUCT(error VARCHAR, min_support DOUBLE, min_count BIGINT, pair_join_limit DOUBLE)",
     ),
+    "__fpm_park": (park, "BIGINT"),
+    "__fpm_park_events": (park_events, "BIGINT"),
     "__fpm_start": (start, "BIGINT"),
     "__fpm_advance": (advance, "VARCHAR"),
     "__fpm_lease": (lease, "BIGINT"),

@@ -24,9 +24,8 @@ class _Cancelled(BaseException):
 
 
 class Job:
-    def __init__(self, produce: Producer, connection: str, query: int, works_ahead: bool) -> None:
-        self.connection = connection
-        self.query = query
+    def __init__(self, produce: Producer, caller: str, works_ahead: bool) -> None:
+        self.caller = caller
         self.rows_found = 0
         self.turns = 0
         self._works_ahead = works_ahead
@@ -99,10 +98,14 @@ _jobs: dict[int, Job] = {}
 _ids = itertools.count(1)
 
 
+def is_over(earlier: str, current: str) -> bool:
+    """Callers read 'database/connection/query', and a connection runs one query at a time."""
+    return earlier != current and earlier.rpartition("/")[0] == current.rpartition("/")[0]
+
+
 def add(job: Job) -> int:
-    """Register a job. A connection runs one query at a time, so its earlier jobs are over."""
     for other_id, other in _jobs.copy().items():
-        if other.connection == job.connection and other.query != job.query:
+        if is_over(other.caller, job.caller):
             close(other_id)
     job_id = next(_ids)
     _jobs[job_id] = job

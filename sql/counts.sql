@@ -5,7 +5,7 @@ FROM fpm._request({'miner': 'counts', 'min_support': min_support, 'min_count': m
 
 CREATE MACRO fpm._frequent_items(src, tid, item, min_support, min_count) AS TABLE
 WITH __fpm_request AS MATERIALIZED (FROM fpm._counting_request(min_support, min_count)),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, NULL, tid, item, NULL, NULL)),
+__fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), fpm._absent())),
 __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(__fpm_rows)),
 __fpm_baskets AS (FROM fpm._baskets(__fpm_entries)),
 __fpm_distinct AS (SELECT DISTINCT e.tid AS basket, e.item, NULL AS pos FROM __fpm_entries e)
@@ -39,16 +39,16 @@ SELECT item_a, item_b, count, fpm._support(count, total) AS support
 FROM fpm._pair_counts(__fpm_frequent, __fpm_baskets, __fpm_segments);
 
 CREATE MACRO fpm.pair_counts(src, tid, item, min_support := NULL, min_count := NULL) AS TABLE
-WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, NULL, tid, item, NULL, NULL))
+WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), fpm._absent()))
 FROM fpm._frequent_pairs(__fpm_rows, n.item, min_support, min_count);
 
 CREATE MACRO fpm.sequence_pair_counts(src, sid, item, pos, min_support := NULL, min_count := NULL) AS TABLE
-WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, NULL, sid, item, pos, NULL))
+WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), sid, item, pos, fpm._absent()))
 FROM fpm._frequent_pairs(__fpm_rows, n.pos, min_support, min_count);
 
 -- `rows` counts the distinct entries: (basket, item), or with `pos`, (sequence, item, pos).
-CREATE MACRO fpm.profile(src, tid, item, pos := NULL) AS TABLE
-WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, NULL, tid, item, pos, NULL)),
+CREATE MACRO fpm.profile(src, tid, item, pos := fpm._absent()) AS TABLE
+WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, pos, fpm._absent())),
 __fpm_distinct AS MATERIALIZED (SELECT DISTINCT e.tid, e.item, e.pos FROM fpm._entries(__fpm_rows) e),
 __fpm_sizes AS (
     SELECT count(d.item) AS size, count(DISTINCT d.item) AS kinds FROM __fpm_distinct d GROUP BY d.tid

@@ -3,41 +3,41 @@
 -- Steps take the name of a CTE where they need a table. Inside a macro, a bare name that is also a
 -- parameter means the parameter, so columns of the same name are written with their table.
 
--- An optional expression that was not given is an untyped NULL. Tests of it cost nothing per row.
-CREATE MACRO fpm._is_absent(value) AS typeof(value) = '"NULL"';
+-- Stands for an optional expression that was not given. It is told by its type, so the optimiser
+-- removes whatever depends on it; a plain NULL would not do, as its type is settled too late.
+CREATE MACRO fpm._absent() AS NULL::ENUM('absent');
+
+CREATE MACRO fpm._is_absent(value) AS typeof(value) = 'ENUM(''absent'')';
 
 CREATE MACRO fpm._is_list(value) AS suffix(typeof(value), ']');
-
--- `text` is an argument as it was written: 'order_id', or ('store', 'day').
-CREATE MACRO fpm._quoting_problem(text) AS
-CASE WHEN regexp_full_match(text, '("row"\()?(''[^'']*''(, )?)+\)?')
-    THEN text || ' is quoted text, not a column: drop the quotes'
-END;
 
 CREATE MACRO fpm._type_problem(item_type, pos_type) AS
 CASE
     WHEN regexp_matches(item_type, '^(STRUCT|TUPLE|MAP|UNION)')
     THEN 'item is a STRUCT or the like (' || item_type || '): give one field, or a list of items'
-    WHEN NOT regexp_full_match(pos_type, 'U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DECIMAL[^\]]*|DATE|TIMESTAMP[^\]]*|"NULL"')
+    WHEN NOT regexp_full_match(pos_type, 'U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DATE|(DECIMAL|TIMESTAMP)[^\]]*|ENUM..absent..')
     THEN 'pos must be a number, date or timestamp, not ' || if(pos_type = 'VARCHAR', 'text', pos_type)
         || ': cast it, as in pos::TIMESTAMP'
 END;
 
 -- The only place that reads `src`. Callers materialise it, so it is read once.
+-- alias() gives an argument as it was written, which shows up 'order_id' and ('store', 'day').
 CREATE MACRO fpm._read(src, segment, tid, item, pos, weight) AS TABLE
-SELECT r.segment, r.tid, r.item, r.pos, r.weight
+SELECT r.* EXCLUDE (quoted, problem)
 FROM (
     SELECT
         segment, tid, item, pos, weight,
-        concat(alias(segment)), concat(alias(tid)), concat(alias(item)), concat(alias(pos)),
-        concat(alias(weight))
+        regexp_extract(
+            concat_ws(chr(10), alias(segment), alias(tid), alias(item), alias(pos), alias(weight)),
+            '(?m)^("row"\()?(''[^'']*''(, )?)+\)?$'),
+        fpm._type_problem(typeof(item), typeof(pos))
     FROM query_table(src)
-) r(segment, tid, item, pos, weight, segment_text, tid_text, item_text, pos_text, weight_text)
-WHERE error(coalesce(
-    fpm._quoting_problem(r.segment_text), fpm._quoting_problem(r.tid_text),
-    fpm._quoting_problem(r.item_text), fpm._quoting_problem(r.pos_text),
-    fpm._quoting_problem(r.weight_text), fpm._type_problem(typeof(r.item), typeof(r.pos))
-)) IS NULL;
+) r(segment, tid, item, pos, weight, quoted, problem)
+WHERE CASE
+    WHEN quoted <> '' THEN error(quoted || ' is quoted text, not a column: drop the quotes')
+    WHEN problem IS NOT NULL THEN error(problem)
+    ELSE true
+END;
 
 CREATE MACRO fpm._is_placed(tid, pos) AS tid IS NOT NULL AND (fpm._is_absent(pos) OR pos IS NOT NULL);
 
@@ -61,24 +61,26 @@ WHERE NOT fpm._is_list(item) AND fpm._is_placed(tid, pos);
 CREATE MACRO fpm._whole_weight(weight) AS
 CASE WHEN try_cast(weight AS BIGINT) = try_cast(weight AS DOUBLE) AND try_cast(weight AS BIGINT) >= 0
     THEN try_cast(weight AS BIGINT)
-    ELSE error('weight must be a whole number of 0 or more, not ' || coalesce(weight::VARCHAR, 'NULL'))
+    ELSE error('weight must be a whole number of 0 or more, not ' || weight::VARCHAR)
 END;
 
 -- A row per basket, numbered from 0 so that a segment's baskets lie together.
 CREATE MACRO fpm._baskets(entries) AS TABLE
-SELECT
-    segment, tid,
-    (row_number() OVER (ORDER BY segment ASC, tid ASC) - 1)::INTEGER AS basket,
-    count(*) AS size,
-    CASE
-        WHEN fpm._is_absent(first(e.weight)) THEN 1
-        WHEN min(e.weight) = max(e.weight) AND count(e.weight) = count(*)
-        THEN fpm._whole_weight(min(e.weight))
-        WHEN count(e.weight) < count(*) THEN fpm._whole_weight(NULL)
-        ELSE error('weight must be the same on all rows of a basket, but differs in ' || tid::VARCHAR)
-    END AS weight
-FROM query_table(entries) e
-GROUP BY segment, tid;
+SELECT *, (row_number() OVER (ORDER BY segment ASC, tid ASC) - 1)::INTEGER AS basket
+FROM (
+    SELECT
+        CASE WHEN fpm._is_absent(e.segment) THEN NULL ELSE e.segment END AS segment,
+        tid,
+        count(*) AS size,
+        CASE
+            WHEN fpm._is_absent(first(e.weight)) THEN 1
+            WHEN count(e.weight) = count(*) AND min(e.weight) = max(e.weight)
+            THEN fpm._whole_weight(min(e.weight))
+            ELSE error('weight must be the same on all rows of a basket, and never NULL')
+        END AS weight
+    FROM query_table(entries) e
+    GROUP BY 1, 2
+);
 
 -- The entries, with the basket's number in place of its id.
 CREATE MACRO fpm._numbered(entries, baskets) AS TABLE

@@ -5,12 +5,12 @@ SELECT
     len(found.items)::INTEGER AS size,
     found.count,
     fpm._support(found.count, totals[found.segment]) AS support
-FROM (SELECT *, unnest(__fpm_patterns(id, state)) AS found FROM fpm._turns(job));
+FROM (SELECT unnest(__fpm_patterns(id, state)) AS found FROM fpm._turns(job)), query_table(job);
 
 CREATE MACRO fpm.itemsets_by(
     src, segment, tid, item, min_support := NULL, min_count := NULL, top_k := NULL,
     target := 'all', min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := NULL, max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
+    weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
     pruning := NULL, caching := NULL
 ) AS TABLE
 WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
@@ -19,17 +19,17 @@ WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
     'algorithm': algorithm, 'pairs': pairs, 'pruning': pruning, 'caching': caching,
     'named': [fpm._texts(containing), fpm._texts(excluding)]
 })),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, tid, item, NULL, weight)),
+__fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, tid, item, fpm._absent(), weight)),
 __fpm_job AS MATERIALIZED (FROM fpm._itemset_job(__fpm_rows, __fpm_request))
 FROM fpm._patterns(__fpm_job);
 
 CREATE MACRO fpm.itemsets(
     src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL,
     target := 'all', min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := NULL, max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
+    weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
     pruning := NULL, caching := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.itemsets_by(
-    src, NULL, tid, item, min_support, min_count, top_k, target, min_size, max_size, containing,
+    src, fpm._absent(), tid, item, min_support, min_count, top_k, target, min_size, max_size, containing,
     excluding, weight, max_patterns, algorithm, pairs, pruning, caching
 );

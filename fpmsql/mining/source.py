@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import field, to_numpy
+from ..arrays import field
+from ..parking import Lists
 from ..udfs.jit import Array
 from ..udfs.patterns import starts_of
 from ..udfs.ranking import NO_CODE, Population, TidMap, find_ranks, holding
@@ -62,37 +63,38 @@ class Source:
         return new_seeds(first, second, counts, len(ranked), exact)
 
 
-def read_source(call: pa.StructScalar, data: pa.StructScalar) -> Source:
+def read_source(call: pa.StructScalar, lists: list[Lists]) -> Source:
     segment_starts = starts_of(field(call["segments"], "baskets", np.int64))
     weights = np.ones(segment_starts[-1], np.int64)
     weights[field(call["weights"], "basket", np.int32)] = field(call["weights"], "weight", np.int64)
     return Source(
-        _read_tidmap(data),
+        _read_tidmap(call["lists"], lists),
         Population(weights, segment_starts),
         field(call["segments"], "threshold", np.int64).copy(),
-        _read_pairs(data, segment_starts),
+        _read_pairs(call["inputs"], segment_starts),
     )
 
 
-def read_lists(lists: pa.ListScalar) -> tuple[Array, Array]:
-    """A list of lists of integers, as starts and values. SQL gives NULL for an empty one."""
-    if not lists.is_valid:
-        return np.zeros(1, np.int64), to_numpy(None, np.uint32)
-    starts = to_numpy(lists.values.offsets, f"i{lists.values.offsets.type.byte_width}")
-    values = to_numpy(lists.values.values, np.uint32)[starts[0] : starts[-1]]
-    return starts.astype(np.int64) - starts[0], values
+def _read_tidmap(handles: pa.ListScalar, lists: list[Lists]) -> TidMap:
+    order = np.argsort(field(handles, "parked", np.int64))
+    starts = starts_of(_joined([part.sizes for part in lists], np.int64))
+    baskets = _joined([part.baskets for part in lists], np.uint32)
+    times = _joined([part.times for part in lists], np.uint32)
+    lists.clear()  # what has been copied can go
+    return TidMap(field(handles, "code", np.int32)[order], starts, baskets, times)
 
 
-def _read_tidmap(data: pa.StructScalar) -> TidMap:
-    starts, baskets = read_lists(data["baskets"])
-    times = read_lists(data["times"])[1] if "times" in data else baskets[:0]
-    return TidMap(to_numpy(data["codes"].values, np.int32).copy(), starts, baskets, times)
+def _joined(parts: list[Array], dtype: type) -> Array:
+    """Always read-only, as Arrow's arrays are: numba would compile again for a writable one."""
+    joined = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])
+    joined.flags.writeable = False
+    return joined
 
 
-def _read_pairs(data: pa.StructScalar, segment_starts: Array) -> Pairs | None:
-    if "pairs" not in data or not data["pairs_in_sql"].as_py():
+def _read_pairs(inputs: pa.StructScalar, segment_starts: Array) -> Pairs | None:
+    if "pairs" not in inputs or not inputs["pairs_in_sql"].as_py():
         return None
-    pairs = data["pairs"]
+    pairs = inputs["pairs"]
     return Pairs(
         np.searchsorted(segment_starts, field(pairs, "first_basket", np.int32)),
         field(pairs, "first", np.int32),
