@@ -33,7 +33,9 @@ def list_array(starts: np.ndarray, values: pa.Array) -> pa.ListArray:
 
 
 def struct_array(**fields: np.ndarray | pa.Array) -> pa.StructArray:
-    arrays = [from_numpy(field) if isinstance(field, np.ndarray) else field for field in fields.values()]
+    arrays = [
+        from_numpy(field) if isinstance(field, np.ndarray) else field for field in fields.values()
+    ]
     return pa.StructArray.from_arrays(arrays, list(fields))
 
 

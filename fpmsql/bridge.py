@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from . import jobs, parking
-from .arrays import field, from_numpy, list_array, struct_array, text_array
+from .arrays import field, from_numpy, list_array, struct_array, text_array, to_numpy
 from .errors import MiningError
 from .request import Request, parse_request
 
@@ -38,7 +38,9 @@ def park(callers: pa.ChunkedArray, baskets: pa.ChunkedArray) -> pa.Array:
     return from_numpy(parking.park(callers[0].as_py(), baskets.chunk(0)))
 
 
-def park_events(callers: pa.ChunkedArray, baskets: pa.ChunkedArray, times: pa.ChunkedArray) -> pa.Array:
+def park_events(
+    callers: pa.ChunkedArray, baskets: pa.ChunkedArray, times: pa.ChunkedArray
+) -> pa.Array:
     return from_numpy(parking.park(callers[0].as_py(), baskets.chunk(0), times.chunk(0)))
 
 
@@ -87,6 +89,16 @@ def take(ids: pa.ChunkedArray, states: pa.ChunkedArray) -> pa.Array:
     return list_array(np.array(starts), pages[0] if len(pages) == 1 else pa.concat_arrays(pages))
 
 
+def fisher(
+    both: pa.ChunkedArray, left: pa.ChunkedArray, right: pa.ChunkedArray, totals: pa.ChunkedArray
+) -> pa.Array:
+    from .udfs import fisher as kernel
+
+    p_values = np.empty(len(both))
+    kernel.fisher(*(to_numpy(c.chunk(0), np.int64) for c in (both, left, right, totals)), p_values)
+    return from_numpy(p_values)
+
+
 # Each UDF and the type that it returns. DuckDB does not keep a UDF's function alive; this does.
 # In pages, segments and codes count from 1, as SQL's lists do.
 FUNCTIONS: dict[str, tuple[Callable[..., pa.Array], str]] = {
@@ -99,5 +111,19 @@ FUNCTIONS: dict[str, tuple[Callable[..., pa.Array], str]] = {
     "__fpm_start": (start, "BIGINT"),
     "__fpm_advance": (advance, "VARCHAR"),
     "__fpm_lease": (lease, "BIGINT"),
+    "__fpm_fisher": (fisher, "DOUBLE"),
     "__fpm_patterns": (take, "STRUCT(segment INTEGER, items INTEGER[], count BIGINT)[]"),
+    "__fpm_steps": (
+        take,
+        "STRUCT(segment INTEGER, steps INTEGER[][], size INTEGER, count BIGINT)[]",
+    ),
+    "__fpm_rules": (
+        take,
+        "STRUCT(segment INTEGER, antecedent INTEGER[], consequent INTEGER[], count BIGINT,"
+        " antecedent_count BIGINT, consequent_count BIGINT)[]",
+    ),
+    "__fpm_counts": (take, "STRUCT(pattern INTEGER, count BIGINT)[]"),
+    "__fpm_matches": (take, "STRUCT(pattern INTEGER, basket INTEGER)[]"),
+    "__fpm_positions": (take, "STRUCT(pattern INTEGER, basket INTEGER, times INTEGER[])[]"),
+    "__fpm_offers": (take, "STRUCT(pattern INTEGER, basket INTEGER, rank INTEGER)[]"),
 }

@@ -13,7 +13,20 @@ from . import bridge
 from .errors import MiningError
 
 # In the order in which they depend on each other.
-SQL_FILES = ("input", "request", "levels", "counts", "clock", "jobs", "itemsets")
+SQL_FILES = (
+    "input",
+    "request",
+    "levels",
+    "counts",
+    "clock",
+    "jobs",
+    "itemsets",
+    "sequences",
+    "rules",
+    "joins",
+    "measures",
+    "help",
+)
 
 _registering = threading.Lock()
 

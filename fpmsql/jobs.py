@@ -2,6 +2,7 @@
 
 import atexit
 import itertools
+import logging
 import threading
 import time
 from collections import deque
@@ -35,7 +36,9 @@ class Job:
         self._wanted_until = 0.0
         self._is_cancelled = False
         self._changed = threading.Condition()
-        self._thread = threading.Thread(target=self._run, args=[produce], name="fpmsql", daemon=True)
+        self._thread = threading.Thread(
+            target=self._run, args=[produce], name="fpmsql", daemon=True
+        )
 
     def advance(self, deadline: float) -> str:
         """Wait until `deadline` for a page, and set it aside for `take`."""
@@ -68,8 +71,10 @@ class Job:
         room = PAGES_AHEAD if self._works_ahead else 1
         with self._changed:
             self._changed.wait_for(
-                lambda: self._is_cancelled
-                or (len(self._made) < room and time.monotonic() < self._wanted_until)
+                lambda: (
+                    self._is_cancelled
+                    or (len(self._made) < room and time.monotonic() < self._wanted_until)
+                )
             )
             if self._is_cancelled:
                 raise _Cancelled
@@ -88,6 +93,7 @@ class Job:
         except MiningError as error:
             state = str(error)
         except Exception as error:  # it must reach the query, which would otherwise wait for ever
+            logging.getLogger("fpmsql").debug("A job failed", exc_info=True)
             state = f"fpmsql failed unexpectedly: {error!r}"
         with self._changed:
             self._state = state

@@ -21,6 +21,8 @@ ROUTINGS = (
     "merge_sort_remove",
     "merge_bitvec_sort",
 )
+# These two are in the order of the kernels' numbers for them.
+TARGETS = ("all", "closed", "maximal", "generators")
 PRUNINGS = ("intersection", "simple", "none")
 ALGORITHMS = {
     "itemsets": ("auto", "eclat", "apriori"),
@@ -67,7 +69,7 @@ class Request:
     target: str = "all"
     min_size: int = 1
     max_size: int | None = None
-    max_patterns: int | None = None
+    max_patterns: int = 10_000_000
     algorithm: str = "auto"
     pairs: str = "auto"
     routing: str | None = None
@@ -81,12 +83,21 @@ class Request:
     min_lift: float = 0.0
     max_antecedent: int | None = None
     max_consequent: int | None = None
-    k: int | None = None
+    k: int = 5
     rank_by: str = "confidence"
 
     @property
     def has_threshold(self) -> bool:
         return self.min_support is not None or self.min_count is not None
+
+    @property
+    def is_miner(self) -> bool:
+        """Whether it finds patterns, rather than counts or joins them."""
+        return self.miner in ALGORITHMS
+
+    @property
+    def is_ordered(self) -> bool:
+        return "sequence" in self.miner
 
     @property
     def tunes_trie(self) -> bool:
@@ -144,7 +155,7 @@ def check_gap_units(request: Request, pos_type: str) -> None:
 
 def _choices(miner: str) -> dict[str, tuple[str, ...]]:
     return {
-        "target": ("all", "closed", "maximal") + (("generators",) if miner == "itemsets" else ()),
+        "target": TARGETS if miner == "itemsets" else TARGETS[:-1],
         "algorithm": ALGORITHMS.get(miner, ()),
         "pairs": ("auto", "sql", "kernel"),
         "routing": ROUTINGS,
@@ -194,7 +205,7 @@ def _check_gap(name: str, gap: object) -> None:
 
 
 def _check_together(request: Request) -> None:
-    if request.miner in ALGORITHMS and not request.has_threshold:
+    if request.is_miner and not request.has_threshold:
         if request.top_k is None:
             raise MiningError("give min_support, min_count or top_k")
         if request.target == "maximal":

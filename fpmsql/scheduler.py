@@ -25,6 +25,13 @@ class Runtime:
             yield result
             self.checkpoint()
 
+    def share(
+        self, rows: int, size: int, new_worker: Callable[[Iterator[range]], Iterator[Result]]
+    ) -> Iterator[Result]:
+        """Like `parallel`, for workers that take chunks of `rows` from one iterator."""
+        chunks = iter([range(start, min(start + size, rows)) for start in range(0, rows, size)])
+        return self.parallel(lambda: new_worker(chunks))
+
     def parallel(self, new_worker: Callable[[], Iterator[Result]]) -> Iterator[Result]:
         """The steps of a worker per thread, as they finish. Workers run a step ahead at most."""
         if self.threads == 1:

@@ -24,7 +24,7 @@ CREATE MACRO fpm._plus
     (pos TIME, gap) AS pos,
     (pos, gap) AS pos + fpm._as_number(gap);
 
--- For each time, the last time at or before pos + gap, and whether it is exactly there.
+-- For each time, the first time at or after pos + min_gap, and the last at or before the other two.
 -- A sum that overflows is beyond every position, and is left out.
 CREATE MACRO fpm._clock(times, request) AS TABLE
 WITH __fpm_bounds AS (
@@ -39,6 +39,7 @@ WITH __fpm_bounds AS (
 SELECT {
     'pos_type': (SELECT typeof(first(pos)) FROM query_table(times)),
     'times': (SELECT count(*) FROM query_table(times)),
-    'reaches': list({'time': b.time, 'kind': b.kind, 'reach': t.time, 'exact': t.pos = b.bound})
+    'reaches': list({
+        'time': b.time, 'kind': b.kind, 'reach': t.time + (b.kind = 0 AND t.pos < b.bound)::INTEGER})
 } AS clock
 FROM __fpm_bounds b ASOF JOIN query_table(times) t ON b.bound >= t.pos;

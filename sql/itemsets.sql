@@ -1,3 +1,5 @@
+-- Each miner is defined once, per segment. Its plain form is the case of no segment.
+
 CREATE MACRO fpm._patterns(job) AS TABLE
 SELECT
     segment_values[found.segment] AS segment,
@@ -8,8 +10,8 @@ SELECT
 FROM (SELECT unnest(__fpm_patterns(id, state)) AS found FROM fpm._turns(job)), query_table(job);
 
 CREATE MACRO fpm.itemsets_by(
-    src, segment, tid, item, min_support := NULL, min_count := NULL, top_k := NULL,
-    target := 'all', min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
+    src, segment, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
+    min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
     weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
     pruning := NULL, caching := NULL
 ) AS TABLE
@@ -17,19 +19,20 @@ WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
     'miner': 'itemsets', 'min_support': min_support, 'min_count': min_count, 'top_k': top_k,
     'target': target, 'min_size': min_size, 'max_size': max_size, 'max_patterns': max_patterns,
     'algorithm': algorithm, 'pairs': pairs, 'pruning': pruning, 'caching': caching,
-    'named': [fpm._texts(containing), fpm._texts(excluding)]
+    'named': [
+        fpm._texts(containing), fpm._texts(excluding)]
 })),
 __fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, tid, item, fpm._absent(), weight)),
 __fpm_job AS MATERIALIZED (FROM fpm._itemset_job(__fpm_rows, __fpm_request))
 FROM fpm._patterns(__fpm_job);
 
 CREATE MACRO fpm.itemsets(
-    src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL,
-    target := 'all', min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
+    src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
+    min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
     weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
     pruning := NULL, caching := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.itemsets_by(
-    src, fpm._absent(), tid, item, min_support, min_count, top_k, target, min_size, max_size, containing,
-    excluding, weight, max_patterns, algorithm, pairs, pruning, caching
+    src, fpm._absent(), tid, item, min_support, min_count, top_k, target, min_size, max_size,
+    containing, excluding, weight, max_patterns, algorithm, pairs, pruning, caching
 );

@@ -1,5 +1,6 @@
 """The one place that holds numba's options."""
 
+import functools
 import hashlib
 import logging
 from collections.abc import Callable
@@ -38,6 +39,17 @@ def kernel(function: Function) -> Function:
         return numba.njit(nogil=True, cache=True, **OPTIONS)(function)
     except RuntimeError:  # no folder is writable
         return numba.njit(nogil=True, **OPTIONS)(function)
+
+
+@functools.cache
+def kernel_with(body: Callable[..., Any], part: Callable[..., Any]) -> Callable[..., Any]:
+    """The kernel `body(part, ...)`, where both are helpers. Only the parts in use get compiled."""
+
+    def bound(*arguments: Any) -> Any:
+        return body(part, *arguments)
+
+    bound.__qualname__ = f"{body.__name__}_{part.__name__}"
+    return kernel(bound)
 
 
 def helper(function: Function) -> Function:

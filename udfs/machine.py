@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 VECTOR_BYTES = 32
 _WORD = ir.IntType(64)
 _FLAG = ir.IntType(1)
+_GOLDEN_RATIO = _WORD(0x9E3779B97F4A7C15)  # as a fraction of 2**64
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
@@ -51,6 +52,19 @@ def shift_right(typing: Any, word: Any, places: Any) -> Any:
     """Shift in zeros. Words are int64, because numba turns uint64 mixed with int64 into floats."""
     signature = types.int64(types.int64, types.int64)
     return signature, lambda context, builder, _, args: builder.lshr(*args)
+
+
+@intrinsic
+def hash_slot(typing: Any, key: Any, slots: Any) -> Any:
+    """A number below `slots` that depends on all bits of `key`: Fibonacci hashing, scaled."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide = ir.IntType(128)
+        mixed = builder.mul(builder.xor(args[0], builder.lshr(args[0], _WORD(29))), _GOLDEN_RATIO)
+        scaled = builder.mul(builder.zext(mixed, wide), builder.zext(args[1], wide))
+        return builder.trunc(builder.lshr(scaled, wide(64)), _WORD)
+
+    return types.int64(types.int64, types.int64), generate
 
 
 @intrinsic

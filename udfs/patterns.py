@@ -72,10 +72,22 @@ class Patterns(NamedTuple):
         """For each pattern, how many of `flags`, one per element of `items`, are set."""
         return np.diff(starts_of(flags)[self.starts])
 
+    def holding_any(self, codes: Array) -> Array:
+        """Flags for the patterns that hold one of `codes`."""
+        return self.tally(np.isin(self.items & (JOINS - 1), codes)) > 0
+
 
 NO_PATTERNS = Patterns(
     np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.int64), np.empty(0, np.int32)
 )
+
+
+def from_matrix(items: Array, counts: Array, segments: Array) -> Patterns:
+    """Patterns of one size, a row each."""
+    starts = np.arange(len(items) + 1) * items.shape[1]
+    return Patterns(
+        starts, items.astype(np.int32).ravel(), counts.copy(), segments.astype(np.int32)
+    )
 
 
 def concatenate(parts: Sequence[Patterns]) -> Patterns:

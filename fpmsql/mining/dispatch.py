@@ -1,26 +1,85 @@
-from functools import partial
+"""From a job's inputs to its pages."""
+
+from collections.abc import Callable, Iterator, Mapping
+
 import numpy as np
-from ..arrays import *
-from ..request import parse_request
+import pyarrow as pa
+
+from ..parking import Lists
+from ..request import TARGETS, Request, parse_request
 from ..scheduler import Runtime
+from ..udfs.goal import UNLIMITED, Bars, Exploded, Goal
+from ..udfs.jit import Array
 from ..udfs.memory import Memory
-from ..udfs.goal import *
-from ..udfs.patterns import relabel
-from .source import read_source
+from . import advice
+from .engine import Engine, LocalEngine
+from .pack import pack_patterns, pack_rules, pack_steps
 from .query import Query
-from .eclat import eclat
-import time
-LOG=[]
-def run(call,data,checkpoint):
-    t=time.perf_counter()
-    r=parse_request(call['options'].as_py())
-    source=read_source(call,data)
-    rt=Runtime(call['threads'].as_py(),Memory(1<<34),checkpoint)
-    labels=to_numpy(call['labels'].values,np.int32).copy() if call['labels'].is_valid else np.arange(1,len(source.tidmap.codes)+1,dtype=np.int32)
-    it=eclat(source,rt,Query(Goal(['all','closed','maximal'].index(r.target)),Bars(source.thresholds)))
-    t1=time.perf_counter()
-    for p in it:
-        if p.rows:
-            relabel(p.items,labels)
-            yield struct_array(segment=p.segments+1,items=list_array(p.starts,from_numpy(p.items)),count=p.counts)
-    LOG[:]=[t,t1,time.perf_counter()]
+from .rules import find_rules
+from .source import Source
+from .targets import find_patterns
+from .unpack import read_labels, read_named, read_patterns, read_source
+
+Pages = Iterator[pa.StructArray]
+
+
+def run(call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None]) -> Pages:
+    request, labels = parse_request(call["options"].as_py()), read_labels(call)
+    memory = Memory(int(call["memory_limit"].as_py() or UNLIMITED))
+    runtime = Runtime(call["threads"].as_py(), memory, checkpoint)
+    try:
+        source = read_source(call, lists, request)
+        if not request.is_miner:
+            yield from _join(request, source, call["inputs"], runtime)
+        elif len(source.thresholds):
+            named = read_named(call)
+            engine = LocalEngine(_without_unwanted(source, named), request, runtime)
+            yield from mine(engine, source.thresholds, named, labels)
+    except Exploded:
+        raise advice.too_many(request, len(labels)) from None
+    except MemoryError:
+        raise advice.out_of_memory(request, len(labels), memory.limit) from None
+
+
+def mine(engine: Engine, thresholds: Array, named: Mapping[str, Array], labels: Array) -> Pages:
+    request = engine.request
+    query = Query(
+        Goal(TARGETS.index(request.target), request.min_size, request.max_size or UNLIMITED),
+        Bars(thresholds),
+        containing=named.get("containing", np.empty(0, np.int32)),
+        first_among=named.get("starts_with"),
+        last_among=named.get("ends_with"),
+    )
+    if "rules" in request.miner:
+        rules = find_rules(engine, query, named.get("antecedent_in"), named.get("consequent_in"))
+        pages = (pack_rules(page, labels) for page in rules if page.rows)
+    else:
+        pack = pack_steps if request.miner == "basket_sequences" else pack_patterns
+        pages = (pack(page, labels) for page in find_patterns(engine, query) if page.rows)
+    rows = 0
+    for page in pages:
+        rows += len(page)
+        if rows > request.max_patterns:
+            raise Exploded
+        yield page
+
+
+def _without_unwanted(source: Source, named: Mapping[str, Array]) -> Source:
+    if "antecedent_in" in named and "consequent_in" in named:
+        either = np.append(named["antecedent_in"], named["consequent_in"])
+        source = source.without(np.setdiff1d(source.tidmap.codes, either))
+    return source.without(named["excluding"]) if "excluding" in named else source
+
+
+def _join(request: Request, source: Source, inputs: pa.StructScalar, runtime: Runtime) -> Pages:
+    from . import joins
+
+    patterns, tags = read_patterns(inputs, source)
+    if request.miner == "recount":
+        return joins.recount(source, patterns, runtime)
+    if len(source.thresholds) == 0:
+        return iter(())
+    if request.miner == "recommend":
+        return joins.recommend(source, patterns, tags, request.k, runtime)
+    join = joins.sequence_matches if request.is_ordered else joins.matches
+    return join(source, patterns, runtime)

@@ -21,6 +21,7 @@ from .source import Source
 
 
 class Prepared(NamedTuple):
+    source: Source  # with the baskets that remain
     items: Array
     baskets: Baskets
     roots: Roots
@@ -34,10 +35,7 @@ def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
     In the baskets that hold the required items, those items are everywhere. So `containing` needs
     no more than this, and the roots' heads.
     """
-    is_whole = len(query.containing) == 0 and query.containing_any is None
-    source = source.holding_all(query.containing)
-    if query.containing_any is not None:
-        source = source.holding_any(query.containing_any)
+    source = query.narrow(source)
     items = count_items(source.tidmap, source.population, source.thresholds, memory)
     is_everywhere = items["count"] == source.totals[items["segment"]]
     everywhere, items = items[is_everywhere], items[~is_everywhere]
@@ -48,8 +46,8 @@ def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
     baskets = build_baskets(source.tidmap, source.population, ranking, memory)
     roots = _roots(source, query, ranking, everywhere)
     longest = np.diff(baskets.rows.starts).max() + np.bincount(everywhere["segment"], None, 1).max()
-    seeds = source.seeds(ranking.items, exact=is_whole, both_ways=True)
-    return Prepared(ranking.items, baskets, roots, seeds, int(longest))
+    seeds = source.seeds(ranking.items, exact=not query.is_restricted, both_ways=True)
+    return Prepared(source, ranking.items, baskets, roots, seeds, int(longest))
 
 
 def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) -> Roots:
@@ -74,16 +72,9 @@ def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) ->
     return Roots(roots, everywhere["code"][order])
 
 
-def wanted(query: Query, page: Patterns) -> Patterns:
-    """A root's extras can be listed without any of the items of `containing_any`."""
-    if query.containing_any is None:
-        return page
-    return page.where(page.tally(np.isin(page.items, query.containing_any)) > 0)
-
-
 def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
     memory = runtime.memory
-    items, baskets, roots, seeds, longest = prepare(source, query, memory)
+    _, items, baskets, roots, seeds, longest = prepare(source, query, memory)
     weights = baskets.rows.weights
     problem = Problem(
         query.goal,
@@ -100,4 +91,4 @@ def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
         stacks = new_stacks(problem, longest, query.page_rows, memory)
         return search(problem, stacks, query.bars, memory)
 
-    return (wanted(query, page) for page in runtime.parallel(new_worker))
+    return runtime.parallel(new_worker)

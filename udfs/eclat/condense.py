@@ -8,12 +8,11 @@ import numpy as np
 
 from ..goal import CLOSED, Goal
 from ..jit import Array, Record, helper, inlined
-from ..machine import lowest_bit, shift_right, window
+from ..machine import hash_slot, lowest_bit, shift_right, window
 from .state import Stacks, keeps_witnesses
 
 WORK_PER_WORD = 1500  # a few times the cost of condensing
 NARROW_ENOUGH = 16  # words
-GOLDEN_RATIO = -0x61C8864680B583EB  # as a fraction of 2**64, for multiplicative hashing
 
 
 @inlined
@@ -77,7 +76,7 @@ def _merge_rows(
             present &= present - 1
             # One slot per hash, never cleared: a stale or lost slot only costs a missed merge.
             key = mask & distinguishing
-            slot = np.uint64(shift_right(key * GOLDEN_RATIO, 32) * slot_count >> 32)
+            slot = np.uint64(hash_slot(key, slot_count))
             twin = merged[slots[slot]]
             if slots[slot] < rows and twin.mask & distinguishing == key:
                 twin.mask &= mask

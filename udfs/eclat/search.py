@@ -48,7 +48,10 @@ def _search_slice(problem: Problem, stacks: Stacks, bars: Array) -> int:
     drop_rows_below(stacks.reporter, bars)
     while write_rows(stacks.reporter) and cursor.work < work_limit:
         cursor.work += 32
-        if cursor.depth >= 0 and stacks.nodes[cursor.depth].child >= stacks.nodes[cursor.depth].stop:
+        if (
+            cursor.depth >= 0
+            and stacks.nodes[cursor.depth].child >= stacks.nodes[cursor.depth].stop
+        ):
             cursor.depth -= 1
             continue
         if cursor.depth < 0 and not cursor.reopens_task and not next_task(problem.tasks, cursor):
@@ -56,7 +59,9 @@ def _search_slice(problem: Problem, stacks: Stacks, bars: Array) -> int:
         bar, node = bars[cursor.task], stacks.nodes[cursor.depth + 1]
         # Maximal is judged against the threshold, however high top_k has lifted the bar.
         is_maximal = problem.goal.target == MAXIMAL
-        cursor.min_count = problem.roots.segments[cursor.task].threshold if is_maximal else bar.count
+        cursor.min_count = (
+            problem.roots.segments[cursor.task].threshold if is_maximal else bar.count
+        )
         if cursor.depth < 0:
             outcome = _open_root(problem, stacks, node)
         else:
@@ -76,7 +81,11 @@ def _open_root(problem: Problem, stacks: Stacks, node: Record) -> int:
     root = problem.roots.segments[cursor.task]
     if root.count < root.threshold:
         return PRUNED
-    node.count, node.head, node.extras = root.count, root.extras - root.head, root.stop - root.extras
+    node.count, node.head, node.extras = (
+        root.count,
+        root.extras - root.head,
+        root.stop - root.extras,
+    )
     for index in range(node.head):
         stacks.head[index] = problem.roots.codes[root.head + index]
     for index in range(node.extras):
@@ -133,7 +142,10 @@ def _open_child(problem: Problem, stacks: Stacks, bar: Record, node: Record) -> 
     node.words_top, node.rows_top = parent.words_top, parent.rows_top
     node.items_top, node.width, node.work_mark = parent.items_top, 0, cursor.work
     max_size = size_limit(goal, bar, child.count)
-    if node.head > max_size or node.head + node.extras + parent.stop - parent.child <= goal.min_size:
+    if (
+        node.head > max_size
+        or node.head + node.extras + parent.stop - parent.child <= goal.min_size
+    ):
         outcome = PRUNED
     elif node.head == max_size and not keeps_witnesses(goal):
         outcome = OPENED

@@ -1,0 +1,68 @@
+"""Sequences by prefix projection, and the preparation that the trie shares with it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..scheduler import Runtime
+from ..udfs.events import Events, build_events, sequences_by_item
+from ..udfs.goal import ALL, new_tasks
+from ..udfs.jit import Array
+from ..udfs.memory import Memory
+from ..udfs.patterns import Patterns
+from ..udfs.prefixspan.search import search
+from ..udfs.prefixspan.state import ROLE, Problem, new_stacks
+from ..udfs.ranking import Ranking, count_items, rank_items
+from .query import Query
+from .source import Source
+
+
+def prepare(source: Source, memory: Memory) -> tuple[Ranking, Events]:
+    """Items are ranked by code, so that a step's items come in the order of the result."""
+    items = count_items(source.tidmap, source.population, source.thresholds, memory)
+    ranking = rank_items(items, source.tidmap, len(source.thresholds), priorities=items["code"])
+    return ranking, build_events(source.tidmap, source.population, ranking, source.clock, memory)
+
+
+def prefixspan(
+    source: Source, runtime: Runtime, query: Query, has_steps: bool = False
+) -> Iterator[Patterns]:
+    memory, source = runtime.memory, query.narrow(source)
+    ranking, events = prepare(source, memory)
+    if has_steps:  # a step can grow at any of its matches, not just the earliest
+        events = events._replace(is_greedy=False)
+    items = ranking.items
+    roles = np.empty(len(items), ROLE)
+    roles["is_required"] = np.isin(items["code"], query.containing)
+    roles["may_extend"] = _is_among(items, query.leading_among)
+    # In a basket sequence, other items of the same step may come before or after the wanted one.
+    roles["may_end"] = _is_among(items, None if has_steps else query.last_among)
+    may_start = np.flatnonzero(_is_among(items, None if has_steps else query.first_among))
+    first_items = may_start[np.argsort(-items["count"][may_start], kind="stable")]
+    sequence_starts, sequences, event_counts = sequences_by_item(events, ranking, memory)
+    problem = Problem(
+        query.goal,
+        items,
+        roles,
+        source.thresholds,
+        events,
+        sequence_starts,
+        sequences,
+        event_counts,
+        first_items=first_items,
+        tasks=new_tasks(len(first_items)),
+        seeds=source.seeds(items, exact=False),
+        required=len(query.containing),
+        has_steps=has_steps,
+        can_pack=events.is_greedy and bool((events.weights <= 1).all()),
+        looks_back=query.goal.target != ALL and source.clock.is_free,
+    )
+
+    def new_worker() -> Iterator[Patterns]:
+        return search(problem, new_stacks(problem, query.page_rows, memory), query.bars, memory)
+
+    return runtime.parallel(new_worker)
+
+
+def _is_among(items: Array, codes: Array | None) -> Array:
+    return np.ones(len(items), np.bool_) if codes is None else np.isin(items["code"], codes)

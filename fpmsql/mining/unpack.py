@@ -1,0 +1,104 @@
+"""Turns the struct that SQL hands to a job into arrays."""
+
+import numpy as np
+import pyarrow as pa
+
+from ..arrays import field, to_numpy
+from ..parking import Lists
+from ..request import GAPS, NAMING_OPTIONS, Request, check_gap_units
+from ..udfs.events import NO_LIMIT, Clock
+from ..udfs.jit import Array
+from ..udfs.patterns import Patterns, starts_of
+from ..udfs.ranking import NO_CODE, Population, TidMap
+from .source import Pairs, Source
+
+NO_SEGMENT = -1
+
+
+def read_source(call: pa.StructScalar, lists: list[Lists], request: Request) -> Source:
+    segment_starts = starts_of(field(call["segments"], "baskets", np.int64))
+    weights = np.ones(segment_starts[-1], np.int64)
+    weights[field(call["weights"], "basket", np.int32)] = field(call["weights"], "weight", np.int64)
+    return Source(
+        _read_tidmap(call["lists"], lists),
+        Population(weights, segment_starts),
+        field(call["segments"], "threshold", np.int64).copy(),
+        _read_pairs(call["inputs"], segment_starts),
+        _read_clock(call["inputs"], request),
+    )
+
+
+def read_named(call: pa.StructScalar) -> dict[str, Array]:
+    """The codes of the items that each option names, for the options that were given."""
+    named = zip(NAMING_OPTIONS, call["named"].as_py(), strict=False)
+    return {
+        name: np.unique(np.array(codes, np.int32)) for name, codes in named if codes is not None
+    }
+
+
+def read_labels(call: pa.StructScalar) -> Array:
+    """What stands for each code in a result: the item itself, or its place in the dictionary."""
+    if call["labels"].is_valid:
+        return to_numpy(call["labels"].values, np.int32).copy()
+    return np.arange(1, len(field(call["lists"], "code", np.int32)) + 1, dtype=np.int32)
+
+
+def read_patterns(inputs: pa.StructScalar, source: Source) -> tuple[Patterns, Array]:
+    """The patterns to look for, and their tags. Their counts are zero."""
+    rows, entries = inputs["patterns"], inputs["pattern_items"]
+    order = np.argsort(field(rows, "pattern", np.int32))
+    starts = starts_of(field(rows, "size", np.int64)[order])
+    items = np.full(starts[-1], NO_CODE, np.int32)
+    places = starts[field(entries, "pattern", np.int32)] + field(entries, "place", np.int64)
+    items[places] = field(entries, "code", np.int32)
+    first_baskets = field(rows, "first_basket", np.int32)[order]
+    segments = np.searchsorted(source.population.segment_starts, first_baskets).astype(np.int32)
+    segments[first_baskets < 0] = NO_SEGMENT
+    patterns = Patterns(starts, items, np.zeros(len(order), np.int64), segments)
+    return patterns, field(rows, "tag", np.int32)[order]
+
+
+def _read_tidmap(handles: pa.ListScalar, lists: list[Lists]) -> TidMap:
+    order = np.argsort(field(handles, "parked", np.int64))
+    starts = starts_of(_joined([part.sizes for part in lists], np.int64))
+    baskets = _joined([part.baskets for part in lists], np.uint32)
+    times = _joined([part.times for part in lists], np.uint32)
+    lists.clear()  # what has been copied can go
+    return TidMap(field(handles, "code", np.int32)[order], starts, baskets, times)
+
+
+def _joined(parts: list[Array], dtype: type) -> Array:
+    """Always read-only, as Arrow's arrays are: numba would compile again for a writable one."""
+    joined = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])
+    joined.flags.writeable = False
+    return joined
+
+
+def _read_pairs(inputs: pa.StructScalar, segment_starts: Array) -> Pairs | None:
+    if "pairs" not in inputs or not inputs["pairs_in_sql"].as_py():
+        return None
+    pairs = inputs["pairs"]
+    return Pairs(
+        np.searchsorted(segment_starts, field(pairs, "first_basket", np.int32)),
+        field(pairs, "first", np.int32),
+        field(pairs, "second", np.int32),
+        field(pairs, "count", np.int64),
+    )
+
+
+def _read_clock(inputs: pa.StructScalar, request: Request) -> Clock:
+    if "clock" not in inputs:
+        return Clock()
+    check_gap_units(request, inputs["clock"]["pos_type"].as_py())
+    count, reaches = inputs["clock"]["times"].as_py(), inputs["clock"]["reaches"]
+    times, kinds, reached = (field(reaches, name, np.int32) for name in ("time", "kind", "reach"))
+    limits = []
+    for kind, gap in enumerate(GAPS):
+        limit = NO_LIMIT
+        if getattr(request, gap) is not None:
+            limit = np.full(count, count, np.uint32)
+            limit[times[kinds == kind]] = reached[kinds == kind]
+        limits.append(limit)
+    earliest_next, latest_next, latest_last = limits
+    max_skip = -1 if request.max_skip is None else request.max_skip
+    return Clock(earliest_next, latest_next, latest_last, max_skip)

@@ -1,0 +1,1 @@
+"""Sequences depth first, by projecting on ever longer prefixes."""

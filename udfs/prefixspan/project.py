@@ -1,0 +1,103 @@
+"""Projection on any events: scan what follows each match, once to count and once to deliver."""
+
+import numpy as np
+
+from ..ends import add_end, own_followers, set_end
+from ..events import Events
+from ..jit import Array, Record, helper, inlined
+from ..machine import prefetch, window
+from ..rows import LOOKAHEAD
+from .state import Problem, Stacks, clear, tally_once
+
+
+@helper
+def count_children(problem: Problem, stacks: Stacks, node: Record, min_count: int) -> None:
+    """List the node's frequent extensions."""
+    events, ends = problem.events, stacks.ends[node.start : node.stop]
+    found = scanned = 0
+    for index in range(len(ends)):
+        fetch_ahead(events, ends, index)
+        end = ends[index]
+        weight = events.weights[end.sequence]
+        start, stop = own_followers(events, ends, index)
+        for item in window(events.items, start, max(stop - start, 0)):
+            found = tally_once(stacks, found, 2 * item, end.sequence, weight)
+        if problem.has_steps:
+            for item in events.items[end.event + 1 : events.step_stop[end.event]]:
+                found = tally_once(stacks, found, 2 * item + 1, end.sequence, weight)
+        scanned += max(stop - start, 0) + 8
+    stacks.cursor[0].work += 3 * scanned
+    for token in stacks.touched[:found]:
+        tally = stacks.tallies[token]
+        if tally.count >= min_count:
+            child = stacks.children[node.last]
+            child.token, child.count, child.events = token, tally.count, tally.rows
+            node.last += 1
+        clear(tally)
+
+
+@helper
+def deliver_ends(problem: Problem, stacks: Stacks, node: Record) -> bool:
+    """Give every child its ends, in one scan. False if there is no room."""
+    children = stacks.children[node.first : node.last]
+    top = node.ends_top
+    for child in children:
+        child.start = top
+        top += 1 + (min(child.events, child.count) if problem.events.is_greedy else child.events)
+    if top > len(stacks.ends):
+        stacks.cursor[0].needs_ends = top
+        return False
+    node.ends_top = top
+    if problem.events.is_greedy:
+        _deliver_earliest(problem.events, stacks, stacks.ends[node.start : node.stop], children)
+    else:
+        _deliver_all(problem, stacks, stacks.ends[node.start : node.stop], children)
+    return True
+
+
+@inlined
+def _deliver_earliest(events: Events, stacks: Stacks, ends: Array, children: Array) -> None:
+    """A child's tally holds its next place and the step 1. Other items write to the spare end 0."""
+    for child in children:
+        stacks.tallies[child.token].count, stacks.tallies[child.token].rows = child.start, 1
+    for index in range(len(ends)):
+        fetch_ahead(events, ends, index)
+        deadline, sequence = ends[index].deadline, ends[index].sequence
+        for event in range(events.next_start[ends[index].event], deadline):
+            tally = stacks.tallies[np.uint64(2 * events.items[event])]
+            set_end(stacks.ends[np.uint64(tally.count)], event, deadline, sequence)
+            tally.count += tally.rows if tally.sequence != sequence + 1 else 0
+            tally.sequence = (sequence + 1) * tally.rows
+    for child in children:
+        child.stop = stacks.tallies[child.token].count
+        clear(stacks.tallies[child.token])
+
+
+@inlined
+def _deliver_all(problem: Problem, stacks: Stacks, ends: Array, children: Array) -> None:
+    events = problem.events
+    for index in range(len(children)):
+        stacks.tallies[children[index].token].rows = index + 1
+        children[index].stop = children[index].start
+    for index in range(len(ends)):
+        end = ends[index]
+        for joins in range(1 + problem.has_steps):
+            start, stop = own_followers(events, ends, index)
+            if joins:
+                start, stop = end.event + 1, np.int64(events.step_stop[end.event])
+            for event in range(start, stop):
+                number = stacks.tallies[2 * events.items[event] + joins].rows
+                if number:
+                    child = children[number - 1]
+                    child.stop = add_end(stacks.ends, child.start, child.stop, event, end)
+    for child in children:
+        clear(stacks.tallies[child.token])
+
+
+@inlined
+def fetch_ahead(events: Events, ends: Array, index: int) -> None:
+    if index + LOOKAHEAD < len(ends):
+        event = ends[index + LOOKAHEAD].event
+        prefetch(events.next_start, event)
+        prefetch(events.items, event)
+        prefetch(events.items, event + 16)

@@ -1,0 +1,1 @@
+"""Bodon's trie-based Apriori, for item sequences and for itemsets."""
