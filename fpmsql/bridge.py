@@ -48,17 +48,17 @@ def start(callers: pa.ChunkedArray, calls: pa.ChunkedArray) -> pa.Array:
     ids = []
     for caller, call in zip(callers.to_pylist(), calls, strict=True):
         lists = parking.collect(field(call["lists"], "parked", np.int64))
-        produce = functools.partial(_produce, call, lists)
+        produce = functools.partial(_produce, caller, call, lists)
         ids.append(jobs.add(jobs.Job(produce, caller, works_ahead=call["threads"].as_py() > 1)))
     return from_numpy(np.array(ids, np.int64))
 
 
 def _produce(
-    call: pa.StructScalar, lists: list[parking.Lists], checkpoint: jobs.Checkpoint
+    caller: str, call: pa.StructScalar, lists: list[parking.Lists], checkpoint: jobs.Checkpoint
 ) -> Iterator[pa.StructArray]:
     from .mining.dispatch import run  # numba takes most of a second to import
 
-    return run(call, lists, checkpoint)
+    return run(caller, call, lists, checkpoint)
 
 
 def advance(ids: pa.ChunkedArray) -> pa.Array:

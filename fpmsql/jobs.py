@@ -104,9 +104,14 @@ _jobs: dict[int, Job] = {}
 _ids = itertools.count(1)
 
 
+def connection_of(caller: str) -> str:
+    """A caller reads 'database/connection/query'."""
+    return caller.rpartition("/")[0]
+
+
 def is_over(earlier: str, current: str) -> bool:
-    """Callers read 'database/connection/query', and a connection runs one query at a time."""
-    return earlier != current and earlier.rpartition("/")[0] == current.rpartition("/")[0]
+    """A connection runs one query at a time."""
+    return earlier != current and connection_of(earlier) == connection_of(current)
 
 
 def add(job: Job) -> int:

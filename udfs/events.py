@@ -104,7 +104,7 @@ def build_events(
     _scatter(tidmap, ranking, states, ranks, clock.max_skip >= 0, starts[1:], keys)
 
     def column(is_needed: bool = True) -> Array:
-        return memory.empty(len(keys) * is_needed, np.uint32)
+        return memory.empty(starts[-1] * is_needed, np.uint32)
 
     step_stop = column()
     events = Events(

@@ -114,7 +114,7 @@ class Page(NamedTuple):
 def new_page(memory: Memory, longest: int, rows: int = PAGE_ROWS) -> Page:
     patterns = Patterns(
         memory.zeros(rows + 1, np.int64),
-        memory.empty(rows * min(longest, 24) + longest, np.int32),
+        memory.empty(rows * min(longest, 24) + longest + 1, np.int32),
         memory.empty(rows, np.int64),
         memory.empty(rows, np.int32),
     )

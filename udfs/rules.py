@@ -77,7 +77,7 @@ def split(splitting: Splitting, chunks: Iterator[range], memory: Memory) -> Iter
 
 @kernel
 def _split_slice(splitting: Splitting, splitter: _Splitter) -> None:
-    """Grow consequents depth first. Confidence falls as they grow, so only those that pass go on."""
+    """Grow consequents depth first. Confidence falls as they grow, so failures stop there."""
     cursor, patterns = splitter.cursor[0], splitting.patterns
     while cursor.row < cursor.stop:
         start = patterns.starts[cursor.row]

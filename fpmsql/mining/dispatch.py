@@ -1,6 +1,6 @@
 """From a job's inputs to its pages."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -17,13 +17,13 @@ from .pack import pack_patterns, pack_rules, pack_steps
 from .query import Query
 from .rules import find_rules
 from .source import Source
+from .takeover import Pages, miner_for
 from .targets import find_patterns
 from .unpack import read_labels, read_named, read_patterns, read_source
 
-Pages = Iterator[pa.StructArray]
 
 
-def run(call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None]) -> Pages:
+def run(caller: str, call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None]) -> Pages:
     request, labels = parse_request(call["options"].as_py()), read_labels(call)
     memory = Memory(int(call["memory_limit"].as_py() or UNLIMITED))
     runtime = Runtime(call["threads"].as_py(), memory, checkpoint)
@@ -34,18 +34,18 @@ def run(call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None
         elif len(source.thresholds):
             named = read_named(call)
             engine = LocalEngine(_without_unwanted(source, named), request, runtime)
-            yield from mine(engine, source.thresholds, named, labels)
+            yield from (miner_for(caller) or mine)(engine, named, labels)
     except Exploded:
         raise advice.too_many(request, len(labels)) from None
     except MemoryError:
         raise advice.out_of_memory(request, len(labels), memory.limit) from None
 
 
-def mine(engine: Engine, thresholds: Array, named: Mapping[str, Array], labels: Array) -> Pages:
+def mine(engine: Engine, named: Mapping[str, Array], labels: Array) -> Pages:
     request = engine.request
     query = Query(
         Goal(TARGETS.index(request.target), request.min_size, request.max_size or UNLIMITED),
-        Bars(thresholds),
+        Bars(engine.thresholds),
         containing=named.get("containing", np.empty(0, np.int32)),
         first_among=named.get("starts_with"),
         last_among=named.get("ends_with"),

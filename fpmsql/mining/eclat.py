@@ -19,6 +19,8 @@ from ..udfs.seeds import Seeds
 from .query import Query
 from .source import Source
 
+WITNESS, LEADER, FOLLOWER = range(3)
+
 
 class Prepared(NamedTuple):
     source: Source  # with the baskets that remain
@@ -39,10 +41,7 @@ def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
     items = count_items(source.tidmap, source.population, source.thresholds, memory)
     is_everywhere = items["count"] == source.totals[items["segment"]]
     everywhere, items = items[is_everywhere], items[~is_everywhere]
-    is_follower = None
-    if query.containing_any is not None:
-        is_follower = ~np.isin(items["code"], query.containing_any)
-    ranking = rank_items(items, source.tidmap, len(source.thresholds), is_follower)
+    ranking = rank_items(items, source.tidmap, len(source.thresholds), _roles(items, query))
     baskets = build_baskets(source.tidmap, source.population, ranking, memory)
     roots = _roots(source, query, ranking, everywhere)
     longest = np.diff(baskets.rows.starts).max() + np.bincount(everywhere["segment"], None, 1).max()
@@ -59,17 +58,23 @@ def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) ->
     roots["count"], roots["threshold"] = source.totals, source.thresholds
     roots["first_basket"] = source.population.segment_starts[:-1]
     roots["stop_basket"] = source.population.segment_starts[1:]
-    roots["first_rank"] = ranking.segment_starts[:-1]
-    roots["stop_child"] = roots["stop_rank"] = ranking.segment_starts[1:]
+    roots["first_rank"], roots["stop_rank"] = ranking.segment_starts[:-1], ranking.segment_starts[1:]
     roots["head"], roots["extras"], roots["stop"] = bounds[:-1:2], bounds[1::2], bounds[2::2]
-    if query.containing_any is not None:
-        # The wanted items rank first, so every itemset that holds one starts with one.
-        leaders, in_root = (
-            np.bincount(items["segment"][np.isin(items["code"], query.containing_any)], None, count)
-            for items in (ranking.items, everywhere)
-        )
-        roots["stop_child"] = np.where(in_root, roots["stop_rank"], roots["first_rank"] + leaders)
+    by_role = group_starts(3 * ranking.items["segment"] + _roles(ranking.items, query), 3 * count)
+    roots["first_child"], roots["stop_child"] = by_role[LEADER::3], by_role[FOLLOWER::3]
+    is_led = everywhere["segment"][_roles(everywhere, query) == LEADER]
+    roots["stop_child"][is_led] = roots["stop_rank"][is_led]
     return Roots(roots, everywhere["code"][order])
+
+
+def _roles(items: Array, query: Query) -> Array:
+    """Items rank by role first, so an itemset that holds a leader and no witness starts with one."""
+    if query.shard is not None:
+        roles = np.where(np.isin(items["code"], query.shard.own), LEADER, FOLLOWER)
+        return np.where(np.isin(items["code"], query.shard.earlier), WITNESS, roles)
+    if query.containing_any is not None:
+        return np.where(np.isin(items["code"], query.containing_any), LEADER, FOLLOWER)
+    return np.full(len(items), LEADER)
 
 
 def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:

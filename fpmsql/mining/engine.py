@@ -23,7 +23,10 @@ class Engine(Protocol):
 
     @property
     def totals(self) -> Array:
-        """Per segment."""
+        """Per segment, like `thresholds`."""
+
+    @property
+    def thresholds(self) -> Array: ...
 
     @property
     def clock(self) -> Clock: ...
@@ -54,6 +57,10 @@ class LocalEngine:
     @property
     def totals(self) -> Array:
         return self.source.totals
+
+    @property
+    def thresholds(self) -> Array:
+        return self.source.thresholds
 
     @property
     def clock(self) -> Clock:

@@ -1,7 +1,7 @@
 """One search, in the kernels' terms."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,20 @@ from ..udfs.goal import MAXIMAL, UNLIMITED, Bars, Goal
 from ..udfs.jit import Array
 from ..udfs.patterns import JOINS, PAGE_ROWS, Patterns
 from .source import Source
+
+
+class Race(NamedTuple):
+    """Only the first k patterns of each segment are wanted."""
+
+    k: int
+    keeps_ties: bool  # also all that have the count of the last
+
+
+class Shard(NamedTuple):
+    """Only the patterns that start with one of `own` are wanted. Itemsets may hold no `earlier`."""
+
+    own: Array
+    earlier: Array
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,9 @@ class Query:
     last_among: Array | None = None
     leading_among: Array | None = None
     needs_prefixes: bool = False  # with their counts in all the data, as sequence rules do
+    race: Race | None = None
+    shard: Shard | None = None
+    row_limit: int = UNLIMITED  # more wanted patterns than this are sure to be refused
     page_rows: int = PAGE_ROWS
 
     @property

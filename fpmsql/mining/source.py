@@ -37,6 +37,13 @@ class Source:
         kept = np.where(np.isin(self.tidmap.codes, codes), NO_CODE, self.tidmap.codes)
         return replace(self, tidmap=self.tidmap._replace(codes=kept))
 
+    def recoded(self, codes: Array) -> "Source":
+        """With codes[c] in place of each code c."""
+        codes, pairs = np.append(codes, NO_CODE).astype(np.int32), self.pairs
+        if pairs is not None:
+            pairs = pairs._replace(first=codes[pairs.first], second=codes[pairs.second])
+        return replace(self, tidmap=self.tidmap._replace(codes=codes[self.tidmap.codes]), pairs=pairs)
+
     def holding_any(self, codes: Array) -> "Source":
         """Only the baskets that hold one of `codes`; the others get the weight 0."""
         weights = self.population.weights

@@ -32,7 +32,7 @@ def find_patterns(engine: Engine, query: Query) -> Iterator[Patterns]:
         return paged(best_patterns(engine, query, request.top_k))
     if target == ALL and not request.is_ordered:
         query = query.aiming(explosive_size=explosive_size(query, request.max_patterns))
-    return map(query.keep, engine.search(query))
+    return map(query.keep, engine.search(replace(query, row_limit=request.max_patterns)))
 
 
 def _judged(engine: Engine, query: Query, candidates: Query, judge: Judge) -> Iterator[Patterns]:

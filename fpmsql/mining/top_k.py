@@ -1,6 +1,7 @@
 """The first k rows of each segment, with no threshold to start from."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -15,19 +16,15 @@ from ..udfs.memory import Memory
 from ..udfs.patterns import NO_PATTERNS, PAGE_ROWS, Patterns
 from ..udfs.rules import Rules
 from .engine import Engine
-from .query import Query
+from .query import Query, Race
 from .tables import collect
 
 Result = TypeVar("Result", Patterns, Rules)
 
 
 def best_patterns(engine: Engine, query: Query, k: int) -> Patterns:
-    """For a search whose patterns are final. Each page of them lifts the bar for the next."""
-    query = _racing(query, k).aiming(top_k=k)
-    best = _lead(map(query.keep, engine.depth_first(query)), query.bars, k, engine.runtime.memory)
-    if engine.uses_trie:  # it counts a whole level at once, so it needs the bar from the start
-        best = _lead(map(query.keep, engine.search(query)), query.bars, k, engine.runtime.memory)
-    return best
+    """For a search whose patterns are final."""
+    return _run_race(engine, query.aiming(top_k=k), Race(k, keeps_ties=False))[0]
 
 
 def best_derived(
@@ -37,24 +34,51 @@ def best_derived(
 
     `derive` gives the first k of them. If the most frequent candidates give too few, take more.
     """
-    memory, floors = engine.runtime.memory, query.bars.current["count"]
     wanted = 4 * k
     while True:
-        attempt = replace(_racing(query, wanted), bars=Bars(floors))
-        candidates = _lead(
-            engine.depth_first(attempt), attempt.bars, wanted, memory, keeps_ties=True
-        )
-        if engine.uses_trie:
-            candidates = collect(engine.search(attempt), memory)
+        candidates, bars = _run_race(engine, query, Race(wanted, keeps_ties=True))
         best = derive(candidates)
-        is_full = np.bincount(best.segments, minlength=len(floors)) == k
-        if (is_full | (attempt.bars.current["count"] == floors)).all():
+        is_full = np.bincount(best.segments, minlength=len(bars)) == k
+        if (is_full | (bars == engine.thresholds)).all():
             return best
         wanted = 4 * max(wanted, int(np.bincount(candidates.segments).max()))
 
 
+def _run_race(engine: Engine, query: Query, race: Race) -> tuple[Patterns, Array]:
+    """The winners, and each segment's final bar. Small pages bring the bar up to date often."""
+    bars, memory = Bars(engine.thresholds), engine.runtime.memory
+    rows = min(max(race.k * len(engine.thresholds), 256), PAGE_ROWS)
+    query = replace(query.aiming(frequent_first=True), bars=bars, race=race, page_rows=rows)
+    winners = lead(engine.depth_first(query), query, memory)
+    if engine.uses_trie:  # it counts a whole level at once, so it needs the bar from the start
+        pages = engine.search(query)
+        winners = collect(pages, memory) if race.keeps_ties else lead(pages, query, memory)
+    return winners, bars.current["count"]
+
+
+def lead(pages: Iterable[Patterns], query: Query, memory: Memory) -> Patterns:
+    """The winners of the query's race. As they come in, they lift the bar for the search."""
+    assert query.race is not None
+    (k, keeps_ties), bars = query.race, query.bars
+    parts, new_rows = [NO_PATTERNS], 0
+    for page in itertools.chain(pages, [None]):
+        if page is not None:
+            parts.append(page if keeps_ties else query.keep(page))
+            new_rows += parts[-1].rows
+            if new_rows <= parts[0].rows // 4:
+                continue
+        table = collect(parts, memory)
+        keys = [-table.counts] if keeps_ties else _pattern_keys(table)
+        best = table.take(_first_rows(k, table.segments, keys))
+        lasts = np.flatnonzero(_places(best.segments) == k - 1)
+        bars.lift(best.segments[lasts], best.counts[lasts], UNLIMITED if keeps_ties else best.sizes[lasts])
+        is_tied = table.counts >= bars.current["count"][table.segments]
+        parts, new_rows = [table.where(is_tied) if keeps_ties else best], 0
+    return parts[0]
+
+
 def first_patterns(table: Patterns, k: int) -> Patterns:
-    return table.take(_first_rows(k, table.segments, [-table.counts, table.sizes, _key(table)]))
+    return table.take(_first_rows(k, table.segments, _pattern_keys(table)))
 
 
 def first_rules(rules: Rules, k: int) -> Rules:
@@ -63,41 +87,8 @@ def first_rules(rules: Rules, k: int) -> Rules:
     return rules.take(_first_rows(k, rules.segments, keys))
 
 
-def _racing(query: Query, k: int) -> Query:
-    """Small pages bring the bar up to date often."""
-    rows = min(max(k * len(query.bars.current), 256), PAGE_ROWS)
-    return replace(query.aiming(frequent_first=True), page_rows=rows)
-
-
-def _lead(
-    pages: Iterable[Patterns], bars: Bars, k: int, memory: Memory, keeps_ties: bool = False
-) -> Patterns:
-    """The first k patterns of each segment; with `keeps_ties`, all that have the last one's count."""
-    best = NO_PATTERNS
-    for batch in _batches(pages, lambda: best.rows // 4):
-        table = collect([best, *batch], memory)
-        best = (
-            table.take(_first_rows(k, table.segments, [-table.counts]))
-            if keeps_ties
-            else first_patterns(table, k)
-        )
-        lasts = np.flatnonzero(_places(best.segments) == k - 1)
-        sizes = UNLIMITED if keeps_ties else best.sizes[lasts]
-        bars.lift(best.segments[lasts], best.counts[lasts], sizes)
-        if keeps_ties:
-            best = table.where(table.counts >= bars.current["count"][table.segments])
-    return best
-
-
-def _batches(pages: Iterable[Patterns], least_rows: Callable[[], int]) -> Iterator[list[Patterns]]:
-    batch, rows = [], 0
-    for page in pages:
-        batch.append(page)
-        rows += page.rows
-        if rows > least_rows():
-            yield batch
-            batch, rows = [], 0
-    yield batch
+def _pattern_keys(table: Patterns) -> list[Array | pa.Array]:
+    return [-table.counts, table.sizes, _key(table)]
 
 
 def _first_rows(k: int, segments: Array, keys: Sequence[Array | pa.Array]) -> Array:

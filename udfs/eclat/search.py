@@ -97,7 +97,7 @@ def _open_root(problem: Problem, stacks: Stacks, node: Record) -> int:
     node.first, node.tail, node.stop = 0, 0, root.stop_rank - root.first_rank
     node.width, node.words_top, node.rows_top, node.items_top = 0, 0, 0, 1
     node.work_mark = cursor.work
-    problem.tasks.children[cursor.task] = root.stop_child - root.first_rank
+    problem.tasks.children[cursor.task] = root.stop_child - root.first_child
 
     selected = problem.basket_numbers[root.first_basket : root.stop_basket]
     outcome = OPENED
@@ -114,10 +114,10 @@ def _claim_child(problem: Problem, cursor: Record, node: Record) -> None:
     """Threads share a root's children."""
     root = problem.roots.segments[cursor.task]
     claimed = claim(problem.tasks.claimed, cursor.task)
-    if claimed >= root.stop_child - root.first_rank:
+    if claimed >= root.stop_child - root.first_child:
         node.child = node.stop
     elif not problem.goal.frequent_first:
-        node.child = claimed
+        node.child = root.first_child - root.first_rank + claimed
     else:
         node.child = root.stop_child - root.first_rank - claimed - 1
         node.work_mark = UNLIMITED  # condensing would forget children that are still to come

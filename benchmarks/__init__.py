@@ -1,0 +1,1 @@
+"""Times fpmsql beside its peers. Run `python -m benchmarks --help`."""

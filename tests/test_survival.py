@@ -1,0 +1,144 @@
+"""Explosions, interrupts and abandoned queries take neither the process nor the connection."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import duckdb
+import pytest
+
+from fpmsql import jobs, parking
+from support import rows_of
+
+# Every set of these items is closed, and every sequence too, so no miner ever finishes.
+ENDLESS = """
+    CREATE TABLE t AS SELECT tid, item FROM range(60) a(tid), range(60) b(item) WHERE tid <> item
+"""
+NO_CAP = "min_count := 1, max_patterns := 1e18"
+ENDLESS_CALLS = [
+    f"itemsets(t, tid, item, {NO_CAP}, target := 'closed')",
+    f"itemsets(t, tid, item, {NO_CAP}, max_size := 9, algorithm := 'apriori')",
+    f"sequences(t, tid, item, item, {NO_CAP})",
+    f"sequences(t, tid, item, item, {NO_CAP}, algorithm := 'apriori')",
+    f"basket_sequences(t, tid, item, item // 2, {NO_CAP})",
+]
+ONE_BASKET = "CREATE TABLE t AS SELECT 1 AS tid, range AS item FROM range(30)"
+
+
+def wait_until_idle():
+    for thread in threading.enumerate():
+        if thread.name == "fpmsql":
+            thread.join(120)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("fpmsql")]
+    assert jobs.rows_found() == 0
+
+
+def run_python(code, **options):
+    return subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=300, **options
+    )
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "itemsets(t, tid, item, min_count := 1",
+        "itemsets(t, tid, item, min_count := 1, algorithm := 'apriori'",
+        "sequences(t, tid, item, item, min_count := 1, max_patterns := 50000",
+        "rules(t, tid, item, min_count := 1",
+    ],
+)
+def test_an_explosion_fails_with_advice_that_works(con, call):
+    con.execute(ONE_BASKET)
+    with pytest.raises(duckdb.InvalidInputException, match="max_patterns") as error:
+        con.execute(f"SELECT count(*) FROM fpm.{call})").fetchall()
+    advice = [way.removeprefix("set ") for way in str(error.value).split(", ") if ":=" in way]
+    assert advice
+    for way in advice:
+        assert rows_of(con, f"SELECT count(*) FROM fpm.{call}, {way.removeprefix('use ')})") > [(0,)]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"rules(t, tid, item, {NO_CAP}, min_confidence := 0.99)",
+        f"sequence_rules(t, tid, item, item, {NO_CAP}, min_confidence := 0.99)",
+        f"itemsets(t, tid, item, {NO_CAP}, target := 'generators')",
+        f"itemsets(t, tid, item, {NO_CAP}, target := 'maximal', algorithm := 'apriori')",
+        f"sequences(t, tid, item, item, {NO_CAP}, min_size := 20, algorithm := 'apriori')",
+        f"itemsets(wide, tid, item, {NO_CAP}, pairs := 'sql')",
+    ],
+)
+def test_growth_out_of_sight_is_refused(con, call):
+    con.execute(ENDLESS).execute("CREATE TABLE wide AS SELECT 1 AS tid, range AS item FROM range(50000)")
+    con.execute("SET memory_limit = '60MB'")
+    with pytest.raises(duckdb.InvalidInputException, match="memory_limit"):
+        con.execute(f"SELECT count(*) FROM fpm.{call}").fetchall()
+    wait_until_idle()
+
+
+@pytest.mark.parametrize("call", ENDLESS_CALLS)
+def test_limit_error_and_interrupt_end_the_search(con, call):
+    con.execute(ENDLESS)
+    assert len(rows_of(con, f"FROM fpm.{call} LIMIT 5")) == 5
+    wait_until_idle()
+    with pytest.raises(duckdb.InvalidInputException, match="enough"):
+        rows_of(con, f"SELECT max(if(size > 2, error('enough'), 0)) FROM fpm.{call}")
+    wait_until_idle()
+
+    def interrupt_when_mining():
+        while jobs.rows_found() == 0:
+            time.sleep(0.01)
+        con.interrupt()
+
+    threading.Thread(target=interrupt_when_mining, daemon=True).start()
+    with pytest.raises(duckdb.InterruptException):
+        rows_of(con, f"SELECT count(*) FROM fpm.{call}")
+    wait_until_idle()
+    assert rows_of(con, "SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 7)") == [(7,)]
+    assert not parking._chunks
+
+
+def test_a_reader_that_pauses_loses_nothing(con):
+    con.execute("CREATE TABLE t AS SELECT 1 AS tid, range AS item FROM range(20)")
+    reader = con.execute("FROM fpm.itemsets(t, tid, item, min_count := 1)").to_arrow_reader(1000)
+    first = reader.read_next_batch()
+    time.sleep(3 * jobs.SECONDS_AHEAD)
+    assert rows_of(con.cursor(), "SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 3)")
+    assert first.num_rows + reader.read_all().num_rows == 2**20 - 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+def test_ctrl_c_in_python():
+    result = run_python(f"""
+import os, threading, time, fpmsql
+from fpmsql import jobs
+
+def press():
+    while jobs.rows_found() == 0:
+        time.sleep(0.01)
+    os.kill(os.getpid(), {signal.SIGINT})
+
+con = fpmsql.connect().execute({ENDLESS!r})
+for attempt in range(8):  # DuckDB may run the query on the main thread, or on another
+    threading.Thread(target=press).start()
+    try:
+        con.execute("SELECT count(*) FROM fpm.{ENDLESS_CALLS[0]}").fetchall()
+    except BaseException:
+        while jobs.rows_found():
+            time.sleep(0.01)
+print(con.execute("SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 7)").fetchall())
+""")
+    assert result.stdout == "[(7,)]\n", result.stderr
+
+
+def test_exit_in_the_middle_of_a_search():
+    result = run_python(f"""
+import fpmsql
+con = fpmsql.connect().execute({ENDLESS!r})
+print(len(con.execute("FROM fpm.{ENDLESS_CALLS[0]}").fetchmany(5)))
+""")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "5\n", "")
