@@ -1,0 +1,40 @@
+"""python -m benchmarks [SUITE]. Every suite checks its answers and prints Markdown."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import features, paper, plots, ratios, scale
+from .workloads import all_workloads
+
+Suite = StrEnum("Suite", ["peers", "paper", "features", "scale", "cluster"])
+
+
+def main(
+    suite: Annotated[Suite, typer.Argument()] = Suite.peers,
+    only: Annotated[str, typer.Option(help="For peers: words that a workload's name must hold.")] = "",
+    repeats: Annotated[int, typer.Option(help="For peers: runs of each side.")] = 3,
+    plot: Annotated[Path | None, typer.Option(help="For peers and paper: a PNG to draw.")] = None,
+) -> None:
+    """Set FPMSQL_DATASETS to the folder of public data sets to include them."""
+    if suite == Suite.peers:
+        chosen = [w for w in all_workloads() if all(word in w.name for word in only.split())]
+        outcomes = ratios.report(chosen, repeats)
+        if plot:
+            plots.plot_ratios(outcomes, plot)
+    elif suite == Suite.paper:
+        table = paper.report()
+        if plot:
+            plots.plot_paper(table, plot)
+    elif suite == Suite.features:
+        features.report()
+    elif suite == Suite.scale:
+        scale.report()
+    else:
+        scale.report_cluster()
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,93 @@
+"""Large inputs and large results. Each case has a process of its own, so its peak is its own."""
+
+import logging
+import resource
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import duckdb
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+import fpmsql
+from fpmsql.data.quest import quest
+from fpmsql.udfs import memory
+
+from .measure import print_header, print_row, timed
+
+BASKETS_PER_FILE = 500_000  # of 10 items
+EVENTS = "SELECT {} AS tid, (hash(range) % 50)::INTEGER AS item, range AS pos FROM range({})"
+ALL_BUT_ONE = "SELECT tid, item FROM range({0}) a(tid), range({0}) b(item) WHERE tid <> item"
+SHORT = "fpm.sequences(t, tid, item, pos, min_count := 1, max_size := 3)"
+
+
+def report() -> None:
+    print_header("Case", "Input rows", "Result rows", "Seconds", "Peak MB", "Kernel bytes a row")
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), 20)
+        for files in (2, 6, 20):
+            paths = [f"{folder}/{number}.parquet" for number in range(files)]
+            source = f"SELECT tid, item FROM read_parquet({paths})"
+            _isolated("itemsets at 0.1%", source, "fpm.itemsets(t, tid, item, min_support := 0.001)")
+        _isolated("one long sequence", EVENTS.format("1", 10**6), SHORT)
+        _isolated("a million short sequences", EVENTS.format("range // 3", 3 * 10**6), SHORT)
+        _isolated(
+            "into a file, memory_limit 500MB",
+            ALL_BUT_ONE.format(25),
+            "fpm.itemsets(t, tid, item, min_count := 1, max_patterns := 1e8)",
+            f"{folder}/large.duckdb",
+        )
+
+
+def write_files(folder: Path, count: int) -> None:
+    """Each file holds the same baskets under new ids, which keeps the result the same size."""
+    table = quest(BASKETS_PER_FILE, 10, items=2000)
+    for number in range(count):
+        tids = pc.add(table["tid"], pc.cast(number * BASKETS_PER_FILE, "int32"))
+        pq.write_table(table.set_column(0, "tid", tids), folder / f"{number}.parquet")
+
+
+def _isolated(name: str, source: str, call: str, database: str = ":memory:") -> None:
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        print_row(name, *process.submit(_run, source, call, database).result())
+
+
+def _run(source: str, call: str, database: str) -> tuple[object, ...]:
+    budgets: list[memory.Memory] = []
+    start = memory.Memory.__init__
+    memory.Memory.__init__ = lambda self, limit: start(self, limit) or budgets.append(self)
+    con = fpmsql.connect(database, config={} if database == ":memory:" else {"memory_limit": "500MB"})
+    con.execute(f"CREATE TABLE t AS FROM ({source}) LIMIT 10").execute(f"FROM {call}").fetchall()
+    [(rows,)] = con.execute(f"CREATE OR REPLACE TABLE t AS {source}").fetchall()
+    run = timed(lambda: con.execute(f"CREATE TABLE result AS FROM {call}").fetchall()[0][0])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return f"{rows:,}", f"{run.answer:,}", run.seconds, peak, budgets[-1].peak / rows
+
+
+def report_cluster(files: int = 6, worker_memory: str = "700MB") -> None:
+    from distributed import Client
+
+    shuffles: list[logging.LogRecord] = []
+    log = logging.getLogger("fpmsql.cluster")
+    log.setLevel(logging.INFO)
+    log.addFilter(lambda record: shuffles.append(record))
+    print_header("Call", "Input rows", "Seconds", "Embedded", "Shards", "Shuffled / input", "Largest / mean")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Client(n_workers=2, threads_per_worker=1, memory_limit=worker_memory, dashboard_address=None) as client,
+    ):
+        write_files(Path(folder), files)
+        path, con = f"{folder}/*.parquet", fpmsql.connect()
+        [(rows,)] = duckdb.execute("SELECT count(*) FROM read_parquet(?)", [path]).fetchall()
+        for target in ("all", "closed"):
+            options = {"tid": "tid", "item": "item", "min_support": 0.005, "target": target}
+            far = timed(lambda o=options: fpmsql.itemsets(path, cluster=client, **o).fetchall(), sorted)
+            call = f"FROM fpm.itemsets('{path}', tid, item, min_support := 0.005, target := '{target}')"
+            near = timed(lambda call=call: con.execute(call).fetchall(), sorted)
+            if far.answer != near.answer:
+                raise SystemExit("the cluster's rows differ from the embedded ones")
+            shuffled, shards, largest = shuffles[-1].args
+            skew = largest * shards / shuffled
+            print_row(f"itemsets, {target}", f"{rows:,}", far.seconds, near.seconds, shards, shuffled / rows, skew)
