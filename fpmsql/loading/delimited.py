@@ -9,6 +9,7 @@ from ..connection import read_sql
 from ..errors import MiningError
 from ..quoting import literal
 from .cells import Cells, Column
+from .clutter import remove_clutter
 from .files import file_list
 from .head import VALUE, find_delimiter, find_header, read_head, span
 from .names import fold, listing
@@ -50,7 +51,7 @@ def _read_file(work: Workspace, text: Text, layout: str) -> Cells:
     header, lines_above = _header(work, text, delimiter, layout)
     columns = [Column(name, f"c{index}") for index, name in enumerate(header)]
     cells = Cells(_read_rows(work, text, delimiter, lines_above + 1, columns), columns)
-    _keep_data(work, text, cells, layout)
+    remove_clutter(work, text, cells, layout)
     return cells
 
 
@@ -64,7 +65,9 @@ def _header(work: Workspace, text: Text, delimiter: str, layout: str) -> tuple[l
             f"{text.name} has no header, as line {index + 1} starts with {header[0]!r}: add one, "
             f"choose another --layout, or give --skip {index} if those are the columns' names"
         )
-    work.skipped_rows += (skip or 0) + sum(map(any, head[:index]))
+    if titles := sum(map(any, head[:index])):
+        work.notes.append(f"took line {index + 1} of {text.name} for the header")
+    work.skipped_rows += (skip or 0) + titles
     return header, (skip or 0) + index
 
 
@@ -79,7 +82,6 @@ def _read_rows(
         skip=skip,
         columns={column.sql: "VARCHAR" for column in columns},
         cell=trimmed("COLUMNS('^c')"),
-        second_cell=columns[:2][-1].sql,
     )
     try:
         rows = work.new_table(f"AS {query}")
@@ -104,24 +106,3 @@ def _explained(error: duckdb.Error, text: Text, delimiter: str) -> MiningError:
     if "unterminated quote" in str(error):
         return MiningError(f'{place} has a stray quote: inside quotes, write " as ""')
     return MiningError(f"{place} cannot be read as CSV: check its quotes and --delimiter")
-
-
-def _keep_data(work: Workspace, text: Text, cells: Cells, layout: str) -> None:
-    """Delete and count the footer, repeated headers and blank rows."""
-    rows = cells.source
-    all_blank = f"coalesce({', '.join(column.sql for column in cells.columns)}) IS NULL"
-    any_blank = " OR ".join(f"{column.sql} IS NULL" for column in cells.columns)
-    is_header = " AND ".join(
-        f"lower(coalesce({c.sql}, '')) = lower({literal(c.name)})" for c in cells.columns
-    )
-    [(end, footer)] = work.rows(read_sql("load_footer").format(rows=rows, is_blank=all_blank))
-    if footer is not None:
-        work.notes.append(f"left out the footer {footer!r} of {text.name}")
-    is_skipped = all_blank
-    if layout == "onehot" and work.value(
-        f"SELECT true FROM {rows} WHERE line <= {end} AND ({any_blank}) AND NOT {all_blank} LIMIT 1"
-    ):
-        is_skipped = "false"  # a blank cell means an absent item, so a blank row is a basket
-    work.skipped_rows += work.value(
-        f"DELETE FROM {rows} WHERE line > {end} OR {is_header} OR {is_skipped}"
-    )

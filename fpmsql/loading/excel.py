@@ -19,6 +19,9 @@ def copy_sheet(work: Workspace, file: Path) -> Text:
             rows = sheet.to_python(skip_empty_area=False)  # so that rows keep their numbers
     except CalamineError as error:
         raise MiningError(f"{file.name} cannot be read as a workbook: {error}") from None
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:  # an order's id, merged down beside its items
+            row[left : left + 1] = rows[top][left : left + 1]
     first_column = sheet.start[1] if sheet.start else 0
     text = Text(file.name, work.new_file(), ",")
     with text.path.open("w", encoding="utf-8", newline="") as copy:

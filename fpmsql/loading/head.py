@@ -7,7 +7,7 @@ import contextlib
 import csv
 import re
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from ..errors import MiningError
@@ -63,7 +63,8 @@ def find_header(text: Text, head: list[list[str]], options: FileOptions) -> int:
         for index in filled
         if span(head[index]) >= width and (is_one_column or _named(head[index]) > 1)
     ] or filled
-    return _first_of_table(text, head, wide)
+    index = _first_of_table(text, head, wide)
+    return index + 1 if _names_groups(*head[index : index + 2]) else index
 
 
 def span(row: list[str]) -> int:
@@ -76,13 +77,23 @@ def _named(row: list[str]) -> int:
     return 1 + sum(map(bool, row[1:]))
 
 
+def _is_all_names(row: list[str], width: int) -> bool:
+    return _named(row) >= width and not any(map(VALUE.fullmatch, row))
+
+
+def _names_groups(row: list[str], below: Sequence[str] = ()) -> bool:
+    """Whether the row only names groups of the columns that the next row names."""
+    width = span(row)
+    return _named(row) < width and len(set(below)) >= width and _is_all_names(list(below), width)
+
+
 def _first_of_table(text: Text, head: list[list[str]], wide: list[int]) -> int:
     """Tell the header from titles as wide as the table, which end at an empty row."""
     gaps = [index for index in wide[1:] if not any(head[index - 1])]
     if not gaps or wide.index(gaps[0]) > 8 or len(gaps) > max(1, len(wide) // 3):
         return wide[0]
     above, below = wide[0], gaps[0]
-    if any(map(VALUE.fullmatch, head[below])):
+    if not _is_all_names(head[below], span(head[above])):
         return above
     if any(VALUE.fullmatch(cell) for row in head[below + 1 :] for cell in row):
         return below

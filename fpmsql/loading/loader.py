@@ -61,8 +61,7 @@ def load(
             raise MiningError(f"cannot load {path}: {error.strerror or error}") from None
         except duckdb.InvalidInputException as error:  # a damaged file, or error() in our SQL
             raise MiningError(f"cannot load {path}: {typed.reason(error)}") from None
-        tid, item = (options.tid, options.item) if layout == "table" else ("tid", "item")
-        baskets, items = _count(work, target, tid), _count(work, target, item)
+        baskets, items = _counts(work, target, layout)
         return LoadReport(layout, rows, baskets, items, work.skipped_rows, tuple(work.notes))
 
 
@@ -101,7 +100,7 @@ def _select(work: Workspace, files: list[Path], layout: str) -> str:
         return FROM_LINES[layout](work, _texts(work, files))
     cells = _cells(work, files, layout)
     if not work.value(f"SELECT true FROM {cells.source} LIMIT 1"):
-        raise MiningError(f"{files[0].name} has no rows below its header")
+        raise MiningError(f"{files[0].name} has no rows of data")
     return FROM_CELLS[layout](work, cells)
 
 
@@ -121,6 +120,15 @@ def _texts(work: Workspace, files: list[Path]) -> list[Text]:
 
         return [copy_sheet(work, file) for file in files]
     return [copy_text(work, file) for file in files]
+
+
+def _counts(work: Workspace, table: str, layout: str) -> tuple[int | None, int | None]:
+    """The numbers of baskets and of items."""
+    if layout == "table":
+        return _count(work, table, work.options.tid), _count(work, table, work.options.item)
+    if layout in FROM_LINES:  # numbered from 1, which saves a pass
+        return work.value(f"SELECT max(tid) FROM {table}"), _count(work, table, "item")
+    return _count(work, table, "tid"), _count(work, table, "item")
 
 
 def _count(work: Workspace, table: str, name: str | None) -> int | None:

@@ -93,8 +93,10 @@ def _reading(values: Values, role: str) -> str | None:
 
 
 def _positions(values: Values) -> str:
-    as_numbers = numbers.as_quantity(values.column.sql)
-    if reading := values.first_fit(as_numbers) or dates.as_dates(values):
+    if reading := dates.as_dates(values):
+        return reading
+    as_numbers = numbers.as_quantity(values)
+    if reading := values.first_fit(as_numbers):
         return reading
     raise MiningError(
         f"--pos needs numbers or dates of one kind, but column {values.column.name!r} has "
@@ -117,7 +119,9 @@ def _dates(values: Values) -> str | None:
 
 
 def _amounts(values: Values) -> str | None:
-    readings = numbers.as_quantity(values.column.sql)
+    if values.first(f"regexp_matches({values.column.sql}, '^0[0-9]')"):
+        return None  # a cost centre or a sales agent, 007
+    readings = numbers.as_quantity(values)
     reading = values.first_fit(readings)
     if reading is None and values.first(f"coalesce({', '.join(readings)}) IS NOT NULL"):
         _note_text(values, readings)

@@ -17,7 +17,9 @@ ABSENT = ("0", "false", "f", "no", "n", *MISSING)
 def select_onehot(work: Workspace, cells: Cells) -> str:
     id_column = cells.find(work.options.tid) or _evident_id(work, cells)
     item = read_sql("load_mark").format(
-        present=", ".join(map(literal, PRESENT)), absent=", ".join(map(literal, ABSENT))
+        name=_name(cells, id_column),
+        present=", ".join(map(literal, PRESENT)),
+        absent=", ".join(map(literal, ABSENT)),
     )
     return _select(work, cells, id_column, item)
 
@@ -26,7 +28,14 @@ def select_attributes(work: Workspace, cells: Cells) -> str:
     id_column = cells.find(work.options.tid)
     if id_column is None and not cells.columns[0].name:
         id_column = _evident_id(work, cells)
-    return _select(work, cells, id_column, "names[place] || '=' || nullif(value, '')")
+    item = f"{_name(cells, id_column)} || '=' || nullif(value, '')"
+    return _select(work, cells, id_column, item)
+
+
+def _name(cells: Cells, id_column: Column | None) -> str:
+    """The name of the column in which the cell at `place` lies."""
+    names = (literal(column.label) for column in cells.columns if column != id_column)
+    return f"[{', '.join(names)}][place]"
 
 
 def _evident_id(work: Workspace, cells: Cells) -> Column | None:
@@ -45,7 +54,7 @@ def _evident_id(work: Workspace, cells: Cells) -> Column | None:
 
 
 def _select(work: Workspace, cells: Cells, id_column: Column | None, item: str) -> str:
-    """`item` makes an item, or NULL, of a cell's `value` and its column's name, `names[place]`."""
+    """`item` makes an item, or NULL, of a cell's `value` and its `place` in the row."""
     columns = [column for column in cells.columns if column != id_column]
     if not columns:
         raise MiningError("the file has no column but its ids: check --delimiter and --layout")
@@ -55,7 +64,6 @@ def _select(work: Workspace, cells: Cells, id_column: Column | None, item: str) 
     baskets = read_sql("load_wide").format(
         source=cells.source,
         tid=tid,
-        names=", ".join(literal(column.label) for column in columns),
         values=", ".join(f"{column.sql}::VARCHAR" for column in columns),
         item=item,
     )
