@@ -370,6 +370,16 @@ def test_json_strings_stay_as_typed_and_dates_are_not_guessed(folder):
         folder.read(content + "{oops\n", "f.jsonl")
 
 
+def test_long_json_ids_are_not_rounded_together(folder):
+    ids = [10**25, 10**25 + 1]
+    rows = folder.read("".join(f'{{"id": {id}}}\n' for id in ids), "f.jsonl", tid="id")
+    assert rows == [(str(id),) for id in ids]
+
+
+def test_tsv_means_tabs(folder):
+    assert folder.read("pan, steel\n", "f.tsv", layout="baskets") == [(1, "pan, steel", 1)]
+
+
 def test_a_sheet_reads_as_its_csv_would(folder):
     time = datetime.datetime(2026, 2, 1, 9, 30)
     rows = [["Sales"], [], ["order_id", "product", "time"], [1, "007", time], [None, 7, time]]

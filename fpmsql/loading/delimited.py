@@ -75,13 +75,15 @@ def _read_rows(
     work: Workspace, text: Text, delimiter: str, skip: int, columns: list[Column]
 ) -> str:
     with text.path.open("a", encoding="utf-8", newline="") as copy:
-        copy.write(f"\n{LAST_ROW}\n")
+        copy.write(f"{LAST_ROW}\n")
     query = read_sql("load_rows").format(
         file=file_list([text.path]),
         delimiter=literal(delimiter),
         skip=skip,
         columns={column.sql: "VARCHAR" for column in columns},
-        cell=trimmed("COLUMNS('^c')"),
+        cells=", ".join(column.sql for column in columns),
+        trimmed=trimmed("cell"),
+        from_list=", ".join(f"cells[{i}] AS {c.sql}" for i, c in enumerate(columns, start=1)),
     )
     try:
         rows = work.new_table(f"AS {query}")

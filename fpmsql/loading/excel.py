@@ -1,11 +1,13 @@
 """Writes a workbook's sheet as CSV, so that it is read by the same rules as any other table."""
 
 import csv
+from collections.abc import Sequence
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..errors import MiningError
+from .files import extension
 from .head import HEAD_ROWS, has_columns
 from .names import find_name, listing
 from .text import Text, tidy
@@ -15,7 +17,8 @@ from .workspace import Workspace
 def copy_sheet(work: Workspace, file: Path) -> Text:
     try:
         with CalamineWorkbook.from_path(file) as book:
-            sheet = book.get_sheet_by_name(_choose_sheet(work, book, file))
+            name = _choose_sheet(work, book, file)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=extension(file) != ".ods")
             rows = sheet.to_python(skip_empty_area=False)  # so that rows keep their numbers
     except CalamineError as error:
         raise MiningError(f"{file.name} cannot be read as a workbook: {error}") from None
@@ -38,7 +41,7 @@ def _choose_sheet(work: Workspace, book: CalamineWorkbook, file: Path) -> str:
         sheet.name: head
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        if (head := book.get_sheet_by_name(sheet.name).to_python(nrows=HEAD_ROWS))
+        if (head := _head(book, sheet.name))
     }
     if not heads:
         raise MiningError(f"{file.name} has no rows")
@@ -52,6 +55,10 @@ def _choose_sheet(work: Workspace, book: CalamineWorkbook, file: Path) -> str:
     if len(heads) > 1:
         work.notes.append(f"read the sheet {fitting[0]!r} of {file.name}")
     return fitting[0]
+
+
+def _head(book: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=HEAD_ROWS)
 
 
 def _as_typed(cell: object) -> str:

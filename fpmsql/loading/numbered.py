@@ -1,5 +1,7 @@
 """A file's lines in a table, numbered as baskets."""
 
+import duckdb
+
 from ..connection import read_sql
 from ..errors import MiningError
 from ..quoting import literal
@@ -19,7 +21,10 @@ class NumberedLines:
             blank=literal(blank),
             remark=literal(remark),
         )
-        self.table = work.new_table(f"AS {query}")
+        try:
+            self.table = work.new_table(f"AS {query}")
+        except duckdb.InvalidInputException:  # nothing else can be wrong with a plain line
+            raise MiningError(f"{texts[0].name} has a line of more than 8 MB") from None
         self._starts = work.new_table(
             f"AS SELECT file, min(place) - 1 AS start FROM {self.table} GROUP BY file"
         )

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import MiningError
+from .files import extension
 from .workspace import Workspace
 
 BLOCK_SIZE = 1 << 20
@@ -23,7 +24,8 @@ class Text:
 
 
 def copy_text(work: Workspace, file: Path) -> Text:
-    text = Text(file.name, work.new_file(), _given_delimiter(work.options.delimiter))
+    delimiter = work.options.delimiter or ("tab" if extension(file) == ".tsv" else None)
+    text = Text(file.name, work.new_file(), _as_character(delimiter))
     encoding = work.options.encoding or "utf-8"
     try:
         codecs.lookup(encoding)
@@ -50,15 +52,18 @@ def tidy(block: str) -> str:
 
 
 def _blocks(file: Path, encoding: str) -> Iterator[str]:
+    """The text in blocks of whole lines."""
     opener = gzip.open if file.suffix.lower() == ".gz" else open
     with opener(file, "rt", encoding=encoding, newline="") as source:
         while block := source.read(BLOCK_SIZE) + source.readline():
             if "\0" in block[:2]:  # UTF-16 without a byte order mark can pass for UTF-8
                 raise UnicodeError
-            yield block + source.readline() if block.endswith("\r") else block
+            if block.endswith("\r"):  # more of the line's end may follow
+                block += source.readline()
+            yield block if block.endswith(("\r", "\n")) else block + "\n"
 
 
-def _given_delimiter(delimiter: str | None) -> str | None:
+def _as_character(delimiter: str | None) -> str | None:
     if delimiter in ("tab", r"\t"):
         return "\t"
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):

@@ -9,6 +9,7 @@ from ..errors import MiningError
 from ..quoting import literal
 from .cells import Cells, Column
 from .files import file_list
+from .names import fold
 from .text import copy_text
 from .workspace import Workspace
 
@@ -29,7 +30,7 @@ def read_json(work: Workspace, files: list[Path]) -> Cells:
     source = f"{file_list([text.path for text in texts])}, hive_partitioning = false"
     try:
         found = column_types(work, f"read_json({source}, sample_size = -1, union_by_name = true)")
-        types = {name: GUESSED.sub("VARCHAR", type) for name, type in found.items()}
+        types = {name: _json_type(work, name, type) for name, type in found.items()}
         columns = ", ".join(f"{literal(name)}: {literal(type)}" for name, type in types.items())
         table = work.new_table(f"AS FROM read_json({source}, columns = {{{columns}}})")
     except (duckdb.InvalidInputException, duckdb.BinderException) as error:
@@ -38,6 +39,13 @@ def read_json(work: Workspace, files: list[Path]) -> Cells:
             problem = problem.replace(str(text.path), text.name)
         raise MiningError(f"cannot read as JSON: {problem}") from None
     return _cells(table, types)
+
+
+def _json_type(work: Workspace, name: str, type: str) -> str:
+    ids = (work.options.tid, work.options.item)
+    if type == "DOUBLE" and fold(name) in map(fold, filter(None, ids)):
+        return "VARCHAR"  # ids too long for an integer would be rounded together
+    return GUESSED.sub("VARCHAR", type)
 
 
 def column_types(work: Workspace, source: str) -> dict[str, str]:
