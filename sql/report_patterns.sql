@@ -1,0 +1,8 @@
+-- The head of every query of the report: a table of any kind of pattern, in one form.
+-- `pattern` is all of a row's items; the table's own columns stay as they are, in `original`.
+WITH patterns AS NOT MATERIALIZED (
+    SELECT
+        {segment} AS segment, {pattern} AS pattern, count, support::DOUBLE AS support,
+        {confidence}::DOUBLE AS confidence, {lift}::DOUBLE AS lift, __fpm_row AS original
+    FROM {table} __fpm_row
+)
