@@ -52,8 +52,8 @@ def spell(pattern: Pattern) -> str:
 
 
 def percent(share: float) -> str:
-    """Three digits at most, but never a rounded 100%."""
-    return "99.9%" if 0.999 < share < 1 else f"{float(f'{100 * share:.3g}'):g}%"
+    """Three digits, and 100% only if it is exact."""
+    return "100%" if share == 1 else f"{min(100 * share, 99.9):#.3g}%"
 
 
 def tooltip(pattern: Pattern, unit: str) -> str:

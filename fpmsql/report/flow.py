@@ -48,7 +48,7 @@ def flow(patterns: list[Pattern], kind: Kind) -> Chart | None:
     tallest = max(Counter(place for place, _ in nodes).values())
     return Chart(
         "What follows what",
-        f"The {len(paths)} most frequent paths, some of each length, from left to right. A band is "
+        "The most frequent paths of each length, from left to right. A band is "
         "as wide as the most frequent path through it. Paths overlap, so widths do not add up.",
         figure([sankey], min(160 + 48 * tallest, 640)),
     )

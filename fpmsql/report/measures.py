@@ -1,13 +1,19 @@
 """The charts that put the patterns' measures on axes."""
 
 import math
+from typing import Any
 
 from .drawing import PALETTE, Chart, axis, figure, label, percent, spell, tooltip
 from .kinds import Kind
 from .table import Pattern
 
 BARS = 15
+PERCENT = ".3~p"
 LIFT_COLOURS = [[0, "#b9d4e8"], [0.35, "#4f9bc4"], [0.7, "#5a4ba0"], [1, "#c2304f"]]
+
+
+def _support_axis(kind: Kind, **options: Any) -> dict[str, Any]:
+    return axis(f"Support: share of all {kind.unit}", tickformat=PERCENT, **options)
 
 
 def scatter(rules: list[Pattern], kind: Kind) -> Chart:
@@ -29,7 +35,7 @@ def scatter(rules: list[Pattern], kind: Kind) -> Chart:
             "color": shades,
             "colorscale": LIFT_COLOURS,
             "colorbar": {
-                "title": {"text": "Lift"},
+                "title": {"text": "Lift", "side": "right"},
                 "tickvals": ticks,
                 "ticktext": [f"{10**tick:,.1f}" for tick in ticks],
                 "thickness": 12,
@@ -44,8 +50,8 @@ def scatter(rules: list[Pattern], kind: Kind) -> Chart:
         figure(
             [dots],
             380,
-            xaxis=axis(f"Support: share of all {kind.unit}", type="log", tickformat=".3~p"),
-            yaxis=axis("Confidence", tickformat=".3~p"),
+            xaxis=_support_axis(kind, type="log", minorloglabels="complete"),
+            yaxis=axis("Confidence", tickformat=PERCENT),
         ),
     )
 
@@ -76,7 +82,7 @@ def bars(patterns: list[Pattern], kind: Kind) -> Chart:
             70 + 24 * len(shown),
             bargap=0.3,
             margin={"l": 8, "r": 40, "t": 8, "b": 8},
-            xaxis=axis(f"Support: share of all {kind.unit}", tickformat=".3~p"),
+            xaxis=_support_axis(kind),
             yaxis=axis(
                 "",
                 tickvals=places,

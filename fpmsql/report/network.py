@@ -1,6 +1,7 @@
 """The item network: which items go together, and the groups that they form."""
 
 import itertools
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,13 +9,14 @@ import networkx as nx
 
 from .drawing import Chart, colour, figure, label, shorten, tooltip
 from .kinds import Kind
-from .placement import HEIGHT, WIDTH, Point, place
+from .placement import WIDTH, Point, place
 from .selection import by_interest
 from .table import Pattern
 
 MAX_ITEMS = 42
-LINKS_PER_ITEM = 3
-LABEL_WIDTH = 30
+MAX_PATTERNS = 500
+LINKS_PER_ITEM = 2
+LABEL_WIDTH = 20
 
 
 def network(patterns: list[Pattern], kind: Kind) -> Chart | None:
@@ -23,26 +25,32 @@ def network(patterns: list[Pattern], kind: Kind) -> Chart | None:
         return None
     groups = nx.community.greedy_modularity_communities(graph, weight="count")
     colours = {item: colour(number) for number, group in enumerate(groups) for item in group}
-    points = place(graph, [shorten(name, LABEL_WIDTH) for name in names])
+    labels = [_label_lines(name) for name in names]
+    points, height = place(graph, labels)
     hidden = {"visible": False}
-    measure = "beat chance in the most baskets" if kind.is_rule else "are the most frequent"
+    source = "the rules with the most leverage" if kind.is_rule else "the most frequent itemsets"
     return Chart(
         "Items that go together",
-        f"The {len(names)} items whose {kind.noun} {measure}, each with its strongest links. "
-        "A thicker line means more baskets, and a colour is a group of closely linked items.",
+        f"{len(names)} items from {source}, each with its strongest links. "
+        "Thicker lines mean more baskets, and colours mark groups.",
         figure(
-            [*_lines(graph, points, colours), _dots(graph, points, colours, names, kind)],
-            HEIGHT,
+            [*_lines(graph, points, colours), _dots(graph, points, colours, labels, kind)],
+            height,
             xaxis=hidden | {"range": [0, WIDTH]},
-            yaxis=hidden | {"range": [0, HEIGHT]},
+            yaxis=hidden | {"range": [0, height]},
         ),
     )
+
+
+def _label_lines(name: str) -> list[str]:
+    first, *rest = textwrap.wrap(name, LABEL_WIDTH) or [""]
+    return [first, shorten(" ".join(rest), LABEL_WIDTH)] if rest else [first]
 
 
 def _pairs(pattern: Pattern) -> Iterable[tuple[str, ...]]:
     if len(pattern.sides) == 2:
         return itertools.product(*(sum(side, ()) for side in pattern.sides))
-    return itertools.combinations(pattern.items, 2)
+    return itertools.combinations(pattern.items[:MAX_ITEMS], 2)
 
 
 def _strongest_links(patterns: list[Pattern]) -> tuple[nx.Graph, list[str]]:
@@ -51,7 +59,7 @@ def _strongest_links(patterns: list[Pattern]) -> tuple[nx.Graph, list[str]]:
     Nodes are numbers, which index the names: the order of a set of strings changes from run to run.
     """
     graph = nx.Graph()
-    for pattern in by_interest(patterns):
+    for pattern in by_interest(patterns)[:MAX_PATTERNS]:
         for pair in _pairs(pattern):
             degrees = [graph.degree[item] if item in graph else 0 for item in pair]
             fits = len(graph) + degrees.count(0) <= MAX_ITEMS
@@ -72,7 +80,7 @@ def _lines(graph: nx.Graph, points: list[Point], colours: dict[int, str]) -> lis
                 "color": colours[a] if colours[a] == colours[b] else "#9aa5b1",
                 "width": 0.5 + 5 * count / most,
             },
-            "opacity": 0.3,
+            "opacity": 0.35,
             "hoverinfo": "skip",
         }
         for a, b, count in graph.edges.data("count")
@@ -80,7 +88,11 @@ def _lines(graph: nx.Graph, points: list[Point], colours: dict[int, str]) -> lis
 
 
 def _dots(
-    graph: nx.Graph, points: list[Point], colours: dict[int, str], names: list[str], kind: Kind
+    graph: nx.Graph,
+    points: list[Point],
+    colours: dict[int, str],
+    labels: list[list[str]],
+    kind: Kind,
 ) -> dict[str, Any]:
     strengths = [strength for _, strength in graph.degree(weight="count")]
     return {
@@ -88,7 +100,7 @@ def _dots(
         "mode": "markers+text",
         "x": [point.x for point in points],
         "y": [point.y for point in points],
-        "text": [label(name, LABEL_WIDTH) for name in names],
+        "text": ["<br>".join(map(label, lines)) for lines in labels],
         "textposition": "top center",
         "textfont": {"shadow": "0 0 2px white, 0 0 2px white, 0 0 3px white"},
         "cliponaxis": False,

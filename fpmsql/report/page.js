@@ -21,7 +21,7 @@ function element(tag, className, ...children) {
 }
 
 function numberFormat(name, index) {
-  if (SHARES.has(name)) return share;
+  if (SHARES.has(name)) return (value) => share(value < 1 ? Math.min(value, 0.999) : value);
   if (report.rows.flat().every((row) => Number.isInteger(row[index] ?? 0))) return whole;
   return (value) => {
     if (value === 0 || Math.abs(value) >= 1) return large(value);
@@ -29,22 +29,23 @@ function numberFormat(name, index) {
   };
 }
 
-const columns = report.columns.map(({ name, type }, index) => ({
+const columns = report.columns.map(({ name, type, is_detail }, index) => ({
   name,
   type,
+  style: is_detail ? `${type} detail` : type,
   format: type === "number" ? numberFormat(name, index) : String,
 }));
 
 const asText = (value) => [value].flat(2).join(" ");
 
-function cell(value, { type, format }) {
-  if (value === null) return element("td", type, "–");
-  if (type !== "steps") return element("td", type, format(value));
+function cell(value, { type, style, format }) {
+  if (value === null) return element("td", style, "—");
+  if (type !== "steps") return element("td", style, format(value));
   const parts = value.flatMap((step, place) => [
     place ? " → " : "",
     ...step.map((item) => element("span", "item", item)),
   ]);
-  return element("td", type, ...parts);
+  return element("td", style, ...parts);
 }
 
 // Missing values come last in either direction.
@@ -96,10 +97,10 @@ function showView(index) {
   );
 }
 
-columns.forEach(({ name, type }, index) => {
+columns.forEach(({ name, style }, index) => {
   const button = element("button", "", name.replaceAll("_", " "));
   button.onclick = () => sortBy(index);
-  find("thead tr").append(element("th", type, button));
+  find("thead tr").append(element("th", style, button));
 });
 findAll("nav button").forEach((button, index) => {
   button.onclick = () => {

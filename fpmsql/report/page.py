@@ -16,6 +16,8 @@ from .measures import bars, scatter
 from .network import network
 from .table import Pattern, PatternTable, Segment
 
+MAX_FURTHER_COLUMNS = 3
+
 
 class View(NamedTuple):
     """What the page shows of one segment. Each has its own total, so charts never mix them."""
@@ -71,17 +73,21 @@ def _settings(parameters: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield name, json.dumps(value, ensure_ascii=False, default=str)
 
 
+def _columns(table: PatternTable) -> list[dict[str, Any]]:
+    """A few further columns, such as a margin, are shown. Many wait behind a checkbox."""
+    further = table.value_columns[len(table.kind.measures) :]
+    details = further if len(further) > MAX_FURTHER_COLUMNS else []
+    types = {"segment": "text"} if table.is_segmented else {}
+    types |= dict.fromkeys(table.kind.sides, "steps")
+    types |= {name: "number" if table.is_number(name) else "text" for name in table.value_columns}
+    return [{"name": name, "type": types[name], "is_detail": name in details} for name in types]
+
+
 def _data(table: PatternTable, views: list[View]) -> dict[str, Any]:
     """What page.js needs."""
-    columns = [{"name": "segment", "type": "text"}] if table.is_segmented else []
-    columns += [{"name": side, "type": "steps"} for side in table.kind.sides]
-    columns += [
-        {"name": name, "type": "number" if table.is_number(name) else "text"}
-        for name in table.value_columns
-    ]
     return {
         "noun": table.kind.noun,
-        "columns": columns,
+        "columns": _columns(table),
         "figures": [[chart.figure for chart in view.charts] for view in views],
         "rows": [
             [
