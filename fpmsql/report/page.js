@@ -3,6 +3,12 @@
 
 const PAGE_ROWS = 25;
 const SHARES = new Set(["support", "confidence"]);
+const config = {
+  responsive: true,
+  displaylogo: false,
+  modeBarButtons: [["toImage"]],
+  typesetMath: false, // "$1 to $5" is an item
+};
 const state = { view: 0, column: null, descending: true, limit: PAGE_ROWS };
 
 const find = (selector) => document.querySelector(selector);
@@ -91,7 +97,6 @@ function showView(index) {
   const views = findAll(".view");
   views.forEach((view, i) => (view.hidden = i !== index));
   findAll("nav button").forEach((button, i) => (button.ariaPressed = i === index));
-  const config = { responsive: true, displaylogo: false, modeBarButtons: [["toImage"]] };
   findAll(".chart", views[index]).forEach((chart, i) =>
     Plotly.newPlot(chart, { ...report.figures[index][i], config }),
   );
