@@ -47,7 +47,7 @@ def test_the_books_balance(shop):
 
 
 def test_every_step_of_the_tour_finds_what_was_planted_and_fits_a_terminal(shop):
-    planted = ["spaghetti", "tomato sauce", "sandwich", "coffee pods", "add to basket"]
+    planted = ["spaghetti", "burgers", "sandwich", "coffee pods", "add to basket"]
     for (heading, note, sql), expected in zip(tour(shop), planted, strict=True):
         rows = shop.execute(sql).fetchall()
         assert expected in str(rows), heading
