@@ -41,7 +41,7 @@ SELECT antecedent[1] AS bought, consequent[1] AS later, count AS customers,
        round(confidence, 2) AS confidence, round(lift, 1) AS lift
 FROM fpm.sequence_rules(history, customer_id, product, ordered_at,
                         min_count := 30, max_size := 2)
-ORDER BY lift DESC LIMIT 4"""
+ORDER BY lift DESC LIMIT 3"""
 
 CHECKOUT = """\
 SELECT items AS path, count AS sessions

@@ -4,7 +4,7 @@ FROM (
     FROM patterns
     WHERE segment::VARCHAR IS NOT DISTINCT FROM $segment
         AND len(pattern) >= $min_size
-        AND count + support + {measure} IS NOT NULL
+        AND {needed} IS NOT NULL
     ORDER BY {measure} DESC, count DESC, len(pattern) ASC, pattern ASC, confidence DESC
     LIMIT $rows
 )

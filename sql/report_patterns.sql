@@ -3,6 +3,7 @@
 WITH patterns AS NOT MATERIALIZED (
     SELECT
         {segment} AS segment, {pattern} AS pattern, count, support::DOUBLE AS support,
-        {confidence}::DOUBLE AS confidence, {lift}::DOUBLE AS lift, __fpm_row AS original
+        {confidence}::DOUBLE AS confidence, {lift}::DOUBLE AS lift,
+        support * (1 - 1 / greatest({lift}::DOUBLE, 1e-300)) AS leverage, __fpm_row AS original
     FROM {table} __fpm_row
 )

@@ -17,7 +17,7 @@ def render_report(
 ) -> str:
     """The page for a table or view of itemsets, rules, sequences or basket sequences.
 
-    `parameters` describes the run, as in `{"function": "rules", "arguments": {"min_count": 5}}`.
+    `parameters` describes the run, as in `{"function": "rules", "min_count": 5}`.
     The connection is only read, and needs no `fpm` catalog.
     """
     if missing := [name for name in LIBRARIES if find_spec(name) is None]:

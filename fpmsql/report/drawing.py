@@ -16,6 +16,7 @@ class Chart(NamedTuple):
     title: str
     caption: str
     figure: dict[str, Any]  # for Plotly.newPlot
+    min_width: int = 620  # a narrower window scrolls
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> dict[str, Any]:

@@ -9,22 +9,25 @@ from .table import Pattern
 
 BARS = 15
 PERCENT = ".3~p"
+LOG_SCALE = {"type": "log", "tickvals": [n / 10**power for power in range(10) for n in (1, 2, 5)]}
 LIFT_COLOURS = [[0, "#b9d4e8"], [0.35, "#4f9bc4"], [0.7, "#5a4ba0"], [1, "#c2304f"]]
 
 
-def _support_axis(kind: Kind, **options: Any) -> dict[str, Any]:
-    return axis(f"Support: share of all {kind.unit}", tickformat=PERCENT, **options)
+def _support_axis(kind: Kind) -> dict[str, Any]:
+    return axis(f"Support: share of all {kind.unit}", tickformat=PERCENT)
 
 
 def scatter(rules: list[Pattern], kind: Kind) -> Chart:
-    """Support and lift are both skewed, so each gets a log scale."""
+    """Lift is skewed, so its colours follow a log scale, as does support if it ranges widely."""
     rules = sorted(rules, key=lambda rule: rule.values["lift"])  # the strongest are drawn on top
+    supports = [rule.values["support"] for rule in rules]
+    is_wide = max(supports) > 5 * min(supports) > 0
     shades = [math.log10(min(max(rule.values["lift"], 1e-3), 1e12)) for rule in rules]
     ticks = [shades[0] + (shades[-1] - shades[0]) * step / 4 for step in range(5)]
     dots = {
         "type": "scatter",
         "mode": "markers",
-        "x": [rule.values["support"] for rule in rules],
+        "x": supports,
         "y": [rule.values["confidence"] for rule in rules],
         "hovertext": [tooltip(rule, kind.unit) for rule in rules],
         "hoverinfo": "text",
@@ -50,7 +53,7 @@ def scatter(rules: list[Pattern], kind: Kind) -> Chart:
         figure(
             [dots],
             380,
-            xaxis=_support_axis(kind, type="log", minorloglabels="complete"),
+            xaxis=_support_axis(kind) | (LOG_SCALE if is_wide else {}),
             yaxis=axis("Confidence", tickformat=PERCENT),
         ),
     )

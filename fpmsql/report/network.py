@@ -39,6 +39,7 @@ def network(patterns: list[Pattern], kind: Kind) -> Chart | None:
             xaxis=hidden | {"range": [0, WIDTH]},
             yaxis=hidden | {"range": [0, height]},
         ),
+        min_width=WIDTH,
     )
 
 

@@ -32,7 +32,8 @@ def render(con: duckdb.DuckDBPyConnection, name: str, parameters: dict[str, Any]
     table = PatternTable(con, name, parameters.get("function"))
     segments = table.segments()
     shown = segments[: selection.MAX_SEGMENTS]
-    views = [_view(table, segment, selection.MAX_ROWS // len(shown)) for segment in shown]
+    budgets = selection.budgets(shown)
+    views = [_view(table, segment, budgets[segment]) for segment in shown]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("fpmsql.report", ""),
         autoescape=True,

@@ -2,13 +2,20 @@
 
 from .table import Pattern, PatternTable, Segment
 
-MAX_ROWS = 3000
+MAX_ROWS = 6000
 MAX_SEGMENTS = 12
 
-# The share of baskets in which both sides meet, beyond what chance would give.
-LEVERAGE = "support * (1 - 1 / greatest(lift, 1e-300))"
-RULE_MEASURES = ("count", "confidence", "lift", LEVERAGE)
+RULE_MEASURES = ("count", "confidence", "lift", "leverage")
 MIN_SIZES = (1, 2, 3, 4, 5)
+
+
+def budgets(segments: list[Segment]) -> dict[Segment, int]:
+    """Equal shares of the page's rows. What a small segment does not need goes to the others."""
+    shares: dict[Segment, int] = {}
+    for segment in sorted(segments, key=lambda segment: segment.patterns):
+        fair = (MAX_ROWS - sum(shares.values())) // (len(segments) - len(shares))
+        shares[segment] = min(segment.patterns, fair)
+    return shares
 
 
 def select(table: PatternTable, segment: Segment, budget: int) -> list[Pattern]:
@@ -31,14 +38,10 @@ def select(table: PatternTable, segment: Segment, budget: int) -> list[Pattern]:
     return sorted(chosen.values(), key=lambda pattern: -pattern.values["count"])
 
 
-def leverage(rule: Pattern) -> float:
-    return rule.values["support"] * (1 - 1 / max(rule.values["lift"], 1e-300))
-
-
 def by_interest(patterns: list[Pattern]) -> list[Pattern]:
     """The patterns that relate items: rules by leverage, and others by count."""
     related = [pattern for pattern in patterns if len(pattern.items) > 1]
-    return sorted(related, key=lambda p: -leverage(p) if len(p.sides) == 2 else -p.values["count"])
+    return sorted(related, key=lambda pattern: -pattern.interest)
 
 
 def headlines(patterns: list[Pattern], count: int = 3) -> list[Pattern]:

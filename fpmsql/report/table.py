@@ -26,6 +26,7 @@ class Segment(NamedTuple):
 class Pattern(NamedTuple):
     sides: tuple[Steps, ...]
     values: dict[str, Any]  # by column
+    interest: float  # a rule's leverage, or else the count
 
     @property
     def steps(self) -> Steps:
@@ -62,16 +63,22 @@ class PatternTable:
     def leaders(
         self, segment: Segment, measure: str, rows: int, min_size: int = 1
     ) -> list[Pattern]:
-        """The segment's first rows by `measure`, an expression over report_patterns.sql."""
+        """The segment's first rows by `measure`, a column of report_patterns.sql."""
         sides, names = self.kind.sides, self.value_columns
-        columns = [*map(self._side_as_steps, sides), *map(self._plain_value, names)]
-        query = read_sql("report_leaders").format(columns=", ".join(columns), measure=measure)
+        interest = "leverage" if self.kind.is_rule else "count"
+        columns = [interest, *map(self._side_as_steps, sides), *map(self._plain_value, names)]
+        query = read_sql("report_leaders").format(
+            columns=", ".join(columns), measure=measure, needed=" + ".join(self.kind.measures)
+        )
         return [
             Pattern(
                 tuple(map(_steps, row[: len(sides)])),
                 dict(zip(names, row[len(sides) :], strict=True)),
+                score,
             )
-            for row in self._query(query, segment=segment.name, rows=rows, min_size=min_size)
+            for score, *row in self._query(
+                query, segment=segment.name, rows=rows, min_size=min_size
+            )
         ]
 
     def _describe(self) -> dict[str, str]:
