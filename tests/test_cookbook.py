@@ -93,8 +93,8 @@ def the_short_list_is_significant(rows, shop):
 @checks("Across category levels")
 def no_product_meets_its_own_category(rows, shop):
     rules = [row[:2] for row in rows]
-    assert (["curry paste"], ["any meat"]) in rules
-    assert not any({"brie", "any dairy"} <= {*left, *right} for left, right in rules)
+    assert (["pantry > curry paste"], ["meat"]) in rules
+    assert not any({"dairy > brie", "dairy"} <= {*left, *right} for left, right in rules)
 
 
 @checks("Survey columns as items")

@@ -8,13 +8,17 @@ from .kinds import Kind
 from .table import Pattern
 
 BARS = 15
-PERCENT = ".3~p"
 LOG_SCALE = {"type": "log", "tickvals": [n / 10**power for power in range(10) for n in (1, 2, 5)]}
 LIFT_COLOURS = [[0, "#b9d4e8"], [0.35, "#4f9bc4"], [0.7, "#5a4ba0"], [1, "#c2304f"]]
 
 
+def _share_axis(title: str) -> dict[str, Any]:
+    """Left alone, an axis with a single value would run far beyond 0 and 100%."""
+    return axis(title, tickformat=".3~p", autorangeoptions={"clipmin": 0, "clipmax": 1.02})
+
+
 def _support_axis(kind: Kind) -> dict[str, Any]:
-    return axis(f"Support: share of all {kind.unit}", tickformat=PERCENT)
+    return _share_axis(f"Support: share of all {kind.unit}")
 
 
 def scatter(rules: list[Pattern], kind: Kind) -> Chart:
@@ -54,7 +58,7 @@ def scatter(rules: list[Pattern], kind: Kind) -> Chart:
             [dots],
             380,
             xaxis=_support_axis(kind) | (LOG_SCALE if is_wide else {}),
-            yaxis=axis("Confidence", tickformat=PERCENT),
+            yaxis=_share_axis("Confidence"),
         ),
     )
 
