@@ -1,0 +1,3 @@
+from fpmsql.cli import main
+
+raise SystemExit(main())

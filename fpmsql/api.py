@@ -1,0 +1,147 @@
+"""Mining of data frames and lists, for those who would rather not write the SQL."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+import duckdb
+import pyarrow as pa
+
+from .arguments import SIGNATURES, ItemsetOptions, SequenceOptions, SequenceRuleOptions
+from .calls import Call
+from .connection import connect, read_sql
+from .errors import MiningError
+from .loading import find_column
+
+Data = Any  # a pandas, Polars or Arrow table, or a list of lists
+Columns = str | Sequence[str] | None
+
+
+def itemsets(
+    data: Data,
+    *,
+    tid: Columns = None,
+    item: str | None = None,
+    by: Columns = None,
+    weight: str | None = None,
+    **options: Unpack[ItemsetOptions],
+) -> duckdb.DuckDBPyRelation:
+    """Frequent itemsets, as `items, size, count, support`.
+
+    `data` is a list of baskets, or a table whose columns `tid` and `item` name. `by` mines each
+    segment on its own. The other arguments are those of `fpm.itemsets`.
+
+    >>> itemsets([["jam", "tea"], ["tea"]], min_count=2).fetchall()
+    [(['tea'], 1, 2, 1.0)]
+    """
+    return _mine("itemsets", data, options, tid=tid, item=item, segment=by, weight=weight)
+
+
+def rules(
+    data: Data,
+    *,
+    tid: Columns = None,
+    item: str | None = None,
+    sid: Columns = None,
+    pos: str | None = None,
+    by: Columns = None,
+    weight: str | None = None,
+    **options: Unpack[SequenceRuleOptions],
+) -> duckdb.DuckDBPyRelation:
+    """Association rules, with their counts, confidence, lift, leverage and conviction.
+
+    Takes its data as `itemsets` does, and the options of `fpm.rules`. With `pos` it mines
+    sequence rules, and takes the gap limits too.
+
+    >>> found = rules([["jam", "tea"], ["tea"]], min_count=1, min_confidence=1)
+    >>> found.select("antecedent, consequent").fetchall()
+    [(['jam'], ['tea'])]
+    """
+    function = "rules" if pos is None else "sequence_rules"
+    key = _either(tid, sid)
+    return _mine(function, data, options, tid=key, item=item, pos=pos, segment=by, weight=weight)
+
+
+def sequences(
+    data: Data,
+    *,
+    sid: Columns = None,
+    item: str | None = None,
+    pos: str | None = None,
+    tid: Columns = None,
+    steps: bool = False,
+    by: Columns = None,
+    weight: str | None = None,
+    **options: Unpack[SequenceOptions],
+) -> duckdb.DuckDBPyRelation:
+    """Sequential patterns, as `items, size, count, support`.
+
+    `data` is a list of sequences, or a table whose columns `sid`, `item` and `pos` name. With
+    `steps`, a pattern is a sequence of sets. The other arguments are those of `fpm.sequences`.
+
+    >>> sequences([["home", "faq", "pay"], ["home", "pay"]], min_count=2, min_size=2).fetchall()
+    [(['home', 'pay'], 2, 2, 1.0)]
+    """
+    function = "basket_sequences" if steps else "sequences"
+    key = _either(tid, sid)
+    return _mine(function, data, options, tid=key, item=item, pos=pos, segment=by, weight=weight)
+
+
+def _either(tid: Columns, sid: Columns) -> Columns:
+    if tid is not None and sid is not None:
+        raise MiningError("tid and sid are two names for one argument: give only one")
+    return sid if tid is None else tid
+
+
+def _mine(
+    function: str, data: Data, options: Mapping[str, object], **named: Columns
+) -> duckdb.DuckDBPyRelation:
+    roles: dict[str, Sequence[str]] = {role: role for role in SIGNATURES[function].columns}
+    roles |= {role: names for role, names in named.items() if names is not None}
+    with _engine().cursor() as cursor:
+        _register(cursor, data)
+        available = cursor.table("data").columns
+        columns = {role: _find_columns(available, names) for role, names in roles.items()}
+        try:
+            found = Call(function, ["data"], columns, options).run(cursor).to_arrow_table()
+        except duckdb.InvalidInputException as error:
+            message = str(error).removeprefix("Invalid Input Error: ").partition("\n")[0]
+            raise MiningError(message.replace(" := ", "=")) from None
+    # In the default database, `duckdb.sql` can join the result with the caller's other data.
+    return duckdb.cursor().from_arrow(found)
+
+
+@functools.cache
+def _engine() -> duckdb.DuckDBPyConnection:
+    return connect()
+
+
+def _find_columns(available: list[str], names: Sequence[str]) -> list[str]:
+    return [find_column(available, name) for name in ([names] if isinstance(names, str) else names)]
+
+
+def _register(cursor: duckdb.DuckDBPyConnection, data: Data) -> None:
+    """Make `data` the name of a table that only this cursor sees."""
+    if isinstance(data, list | tuple):
+        cursor.register("lists", _table_of_lists(data))
+        cursor.execute(read_sql("api_lists"))
+        return
+    try:
+        cursor.register("data", data)
+    except duckdb.InvalidInputException as error:
+        raise MiningError(
+            "data must be a pandas, Polars or Arrow table with columns, or a list of lists, "
+            f"not this {type(data).__name__}"
+        ) from error
+
+
+def _table_of_lists(baskets: Sequence[Any]) -> pa.Table:
+    if any(isinstance(basket, str | bytes | Mapping) for basket in baskets):
+        raise MiningError("each basket must be a list of items, as in [['jam', 'tea'], ['tea']]")
+    try:
+        items = pa.array([list(basket) for basket in baskets], from_pandas=True)
+    except (TypeError, OverflowError, pa.ArrowInvalid) as error:
+        raise MiningError(f"each basket must be a list of items of one type: {error}") from None
+    if items.type in (pa.null(), pa.list_(pa.null())):  # there is no item to tell the type
+        items = items.cast(pa.list_(pa.string()))
+    return pa.table({"items": items})

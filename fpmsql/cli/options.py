@@ -1,0 +1,168 @@
+"""Every option that commands share, declared once, in the sections that help shows."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
+
+import click
+
+from ..arguments import SIGNATURES
+
+LAYOUTS = ("table", "baskets", "onehot", "attributes", "fimi", "spmf")
+FORMATS = ("table", "csv", "json", "jsonl", "parquet", "fimi", "spmf")
+ANY = "any"
+
+
+class Option(click.Option):
+    section = "Options"
+
+
+class Command(click.Command):
+    """A command whose help lists its options by section."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        for title, members in groupby(options, lambda o: getattr(o, "section", Option.section)):
+            with formatter.section(title):
+                formatter.write_dl([row for o in members if (row := o.get_help_record(ctx))])
+
+
+def fraction(text: str) -> float:
+    try:
+        return float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
+    except ArithmeticError:
+        raise ValueError(f"{text!r} is neither a fraction (0.01) nor a percentage (1%)") from None
+
+
+def number_or_any(text: str) -> int | str:
+    if not (text.isdecimal() or text.lower() == ANY):
+        raise ValueError(f"{text!r} is neither a whole number nor {ANY!r}")
+    return int(text) if text.isdecimal() else ANY
+
+
+def option(flags: str, takes: str, help: str, **settings: Any) -> Option:
+    """`takes` is the value's placeholder in help, and tells its type. An unused option is None."""
+    kinds: dict[str, dict[str, Any]] = {
+        "": {"is_flag": True, "metavar": None},
+        "N": {"type": int},
+        "NUMBER": {"type": float},
+        "FRACTION": {"type": fraction},
+        "FILE": {"type": click.Path(dir_okay=False, readable=False)},
+    }
+    usual: dict[str, Any] = {"metavar": takes, "help": help, "default": None}
+    return Option(flags.split(), **usual | kinds.get(takes, {}) | settings)
+
+
+def choice(flags: str, choices: Iterable[str], help: str) -> Option:
+    return Option(flags.split(), type=click.Choice([*choices], case_sensitive=False), help=help)
+
+
+def repeated(flags: str, takes: str, help: str) -> Option:
+    return option(flags, takes, f"{help} Repeat for several.", multiple=True)
+
+
+def section(title: str, *options: Option) -> dict[str, Option]:
+    for member in options:
+        member.section = title
+    return {str(member.name): member for member in options}
+
+
+INPUT = section(
+    "Input",
+    repeated("--tid --sid", "COL", "The column that identifies a basket or sequence."),
+    option("--item", "COL", "The column of items, or of lists of items."),
+    option("--pos", "COL", "The number, date or timestamp that orders a sequence."),
+    repeated("--by segment", "COL", "Treat each value of this column as a segment of its own."),
+    option("--weight", "COL", "How many identical baskets each one stands for."),
+    option("--where", "CONDITION", "Use only the rows that meet this SQL condition."),
+)
+FILE = section(
+    "Reading a file",
+    choice("--layout", LAYOUTS, "How the file is arranged. Default: fimi for .dat, else table."),
+    option("--encoding", "NAME", "Such as cp1252. Default: UTF-8."),
+    option("--delimiter", "CHAR", "The character between fields. Default: detected."),
+    option("--date-format", "FORMAT", "How --pos is written, such as %d/%m/%Y."),
+    option("--sheet", "NAME", "The sheet of an Excel workbook. Default: the first."),
+    option("--skip", "N", "Lines to skip at the top."),
+)
+LIMITS = section(
+    "Thresholds and limits",
+    option("--min-support", "FRACTION", "Least share of the baskets: 0.01 or 1%."),
+    option("--min-count", "N", "Least number of baskets."),
+    option("--top-k", "N", "Only the N most frequent. Needs no threshold."),
+    option(
+        "--target",
+        "KIND",
+        "all (default), closed, maximal or, for itemsets, generators.",
+        type=click.Choice(["all", "closed", "maximal", "generators"], case_sensitive=False),
+    ),
+    option("--min-size", "N", "Fewest items in a pattern."),
+    option("--max-size", "N", "Most items in a pattern."),
+    repeated("--containing", "ITEM", "Only patterns that hold this item."),
+    repeated("--excluding", "ITEM", "Ignore this item."),
+    option("--max-patterns", "N", "Fail beyond this many rows. Default: 10000000."),
+)
+RULES = section(
+    "Rules",
+    option("--min-confidence", "FRACTION", "Least confidence: 0.5 or 50%."),
+    option("--min-lift", "NUMBER", "Least lift."),
+    option("--max-antecedent", "N", "Most items on the left."),
+    option("--max-consequent", "N|any", "Most items on the right. Default: 1.", type=number_or_any),
+    repeated("--antecedent-in", "ITEM", "An item that the left side may hold."),
+    repeated("--consequent-in", "ITEM", "An item that the right side may hold."),
+)
+SEQUENCES = section(
+    "Sequences",
+    option("--steps", "", "Mine sequences of sets, such as (bread, milk) then (jam)."),
+    option("--min-gap", "GAP", "Least distance between matched events: 7 or '7 days'."),
+    option("--max-gap", "GAP", "Greatest distance between matched events."),
+    option("--max-span", "GAP", "Greatest distance from the first event to the last."),
+    option("--max-skip", "N", "Most steps between matched events; 0 means adjacent."),
+    option("--starts-with", "ITEM", "Only patterns that start with this item."),
+    option("--ends-with", "ITEM", "Only patterns that end with this item."),
+)
+RECOMMENDATIONS = section(
+    "Recommendations",
+    option("-k --k", "N", "Items for each basket. Default: 5."),
+    choice("--rank-by", ["confidence", "lift"], "What ranks the rules. Default: confidence."),
+)
+TUNING = section(
+    "Tuning (the rows stay the same)",
+    option("--algorithm", "NAME", "auto, apriori, and eclat for sets or prefixspan for sequences."),
+    choice("--pairs", ["auto", "sql", "kernel"], "Where pairs are counted."),
+    option("--routing", "NAME", "How the trie is searched, such as lookup_edge_oi."),
+    choice("--pruning", ["intersection", "simple", "none"], "How the trie prunes candidates."),
+    option("--caching/--no-caching", "", "Whether the trie merges equal transactions."),
+)
+OUTPUT = section(
+    "Output",
+    choice("--format", FORMATS, "Default: table on a terminal, csv in a pipe."),
+    option("-o --output", "FILE", "Write a file, in the format that its name says."),
+    option("--max-rows", "N", "Rows that a table shows. Default: 20.", type=click.IntRange(1)),
+    option("--into", "TABLE", "Save the result as a table of the database."),
+    option("--replace", "", "Overwrite the table if it exists."),
+    option("--show-sql", "", "Print the SQL instead of running it."),
+)
+RESOURCES = section(
+    "Resources",
+    option("--threads", "N", "Default: one for each core.", type=click.IntRange(1)),
+    option("--memory-limit", "SIZE", "Such as 4GB. Default: 80% of the machine's memory."),
+)
+ALL = INPUT | FILE | LIMITS | RULES | SEQUENCES | RECOMMENDATIONS | TUNING | OUTPUT | RESOURCES
+
+
+def of_functions(*functions: str) -> set[str]:
+    """The options of a command that calls one of these functions."""
+    arguments = {name for function in functions for part in SIGNATURES[function] for name in part}
+    return {*arguments, "where", *OUTPUT, *RESOURCES}
+
+
+def taking(*names: str) -> Callable[[click.Command], click.Command]:
+    """Give a command the shared options that are named."""
+
+    def add(command: click.Command) -> click.Command:
+        command.params[:0] = [shared for name, shared in ALL.items() if name in names]
+        return command
+
+    return add
