@@ -122,6 +122,12 @@ def test_files_are_mined_without_a_database():
     assert files() == ["b.dat", "o.csv", "shop.duckdb"]
 
 
+def test_a_wide_file_with_an_id_column():
+    Path("w.csv").write_text("who,tea,jam\nann,1,0\nbo,1,1\n")
+    assert counts("itemsets w.csv --layout onehot --tid who --min-count 2") == {"tea": 2}
+    assert succeed("load shop.duckdb w.csv --table w").err == "Loaded w: 2 rows."
+
+
 def test_load_creates_a_database_and_keeps_its_tables():
     Path("b.txt").write_text("tea,jam\ntea\n")
     load = "load new.duckdb b.txt --layout baskets --table b"
@@ -165,7 +171,7 @@ def test_rows_without_an_id_are_reported():
         ),
         (f"rules {SALES} --min-count 3", "any pair of items is 0.5 (count 2): loosen --min-count."),
         (f"rules {SALES} --min-count 2 --min-lift 9", "--min-lift"),
-        (f"sequences {CLICKS} --min-count 3 --min-size 2", "pair of items is 1 (count 2)"),
+        (f"sequences {CLICKS} --min-count 2 --min-size 2 --max-skip 0", "is 0.5 (count 1)"),
         (f"itemsets {SALES} --min-count 1 --containing Jam", "'Jam', which is not an item"),
         (f"itemsets {SALES} --min-count 1 --where false", "No rows meet --where"),
     ],

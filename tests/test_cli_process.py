@@ -74,7 +74,7 @@ def test_help_imports_nothing_heavy():
 
 def test_mining_a_file_does_not_import_pandas():
     Path("o.csv").write_text("tid,item\n1,tea\n1,jam\n")
-    assert imports("rules o.csv --min-count 1") & {"numba", "pandas"} == {"numba"}
+    assert imports("rules o.csv --tid tid --min-count 1") & {"numba", "pandas"} == {"numba"}
 
 
 def test_completion():

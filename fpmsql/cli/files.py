@@ -6,6 +6,7 @@ from pathlib import Path
 from ..calls import TableName
 from ..errors import MiningError
 from ..loading import FileOptions, LoadReport, load
+from ..loading.files import DEFAULT_LAYOUTS, extension
 from .database import Database, Given, open_or_create
 from .messages import counted, note
 from .terminal import progress
@@ -14,6 +15,8 @@ FILE_TABLE = "file"
 
 
 def run_load(path: str, file: str, table: str, given: Given) -> None:
+    if not (given["layout"] or given["tid"]):
+        given = {**given, "layout": DEFAULT_LAYOUTS.get(extension(Path(file)), "table")}
     with open_or_create(path, given) as database:
         report = _load(database, file, table, given, replace=bool(given["replace"]))
     sizes = {"row": report.rows, "basket": report.baskets, "item": report.items}
@@ -26,8 +29,8 @@ def load_for_mining(database: Database, file: str, given: Given) -> tuple[TableN
     if _is_database(Path(file)):
         raise MiningError(f"{file} is a database: name one of its tables after it")
     report = _load(database, file, FILE_TABLE, given, temporary=True)
-    if report.layout != "table":  # whatever the file calls its columns, these are the table's
-        given = {**given, "tid": "tid", "item": "item", "pos": given.get("pos") and "pos"}
+    if report.layout in ("onehot", "attributes"):  # the file's id column has become tid
+        given = {**given, "tid": ["tid"]}
     return [FILE_TABLE], given
 
 

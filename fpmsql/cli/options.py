@@ -79,7 +79,7 @@ INPUT = section(
 )
 FILE = section(
     "Reading a file",
-    choice("--layout", LAYOUTS, "How the file is arranged. Default: fimi for .dat, else table."),
+    choice("--layout", LAYOUTS, "How the file is arranged. Default: by its name, or table."),
     option("--encoding", "NAME", "Such as cp1252. Default: UTF-8."),
     option("--delimiter", "CHAR", "The character between fields. Default: detected."),
     option("--date-format", "FORMAT", "How --pos is written, such as %d/%m/%Y."),
