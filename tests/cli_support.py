@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 SALES = "shop.duckdb sales --tid order_id --item product"
 CLICKS = "shop.duckdb clicks --sid visit --item page --pos seen"
 # One basket of 40 items: more itemsets than any test will wait for.
-ENDLESS = "shop.duckdb wide --min-count 1 --max-patterns 1000000000000"
+ENDLESS = "shop.duckdb wide --min-count 1 --max-patterns 1000000000000000"
 
 SHOP = """
 CREATE TABLE sales AS FROM (VALUES
@@ -27,7 +27,8 @@ CREATE TABLE sales AS FROM (VALUES
     (3, 'south', 'bread', 1), (4, 'south', 'tea', 5)) t(order_id, store, product, times);
 CREATE TABLE clicks AS
 SELECT visit, page, TIMESTAMP '2025-01-01' + to_minutes(minute) AS seen, minute FROM (VALUES
-    (1, 'home', 0), (1, 'faq', 1), (1, 'pay', 5), (2, 'home', 0), (2, 'pay', 30)) t(visit, page, minute);
+    (1, 'home', 0), (1, 'faq', 1), (1, 'pay', 5),
+    (2, 'home', 0), (2, 'pay', 30)) t(visit, page, minute);
 CREATE TABLE wide AS SELECT 1 AS tid, range AS item FROM range(40);
 """
 

@@ -10,6 +10,7 @@ import fpmsql
 from fpmsql.arguments import SIGNATURES
 from fpmsql.cli import options
 from fpmsql.loading import LAYOUTS
+from fpmsql.quoting import identifier
 
 BASKETS, EVENTS = "sales, order_id, product", "clicks, visit, page, seen"
 
@@ -29,7 +30,8 @@ def counts(command, *more):
         (f"itemsets {SALES} --min-support 50%", f"itemsets({BASKETS}, min_count := 2)"),
         (
             f"itemsets {SALES} --min-count 1 --containing jam --containing tea --target closed",
-            f"itemsets({BASKETS}, min_count := 1, containing := ['jam', 'tea'], target := 'closed')",
+            f"itemsets({BASKETS}, min_count := 1, containing := ['jam', 'tea'],"
+            " target := 'closed')",
         ),
         (
             f"itemsets {SALES} --by store --weight times --top-k 2 --excluding jam",
@@ -139,9 +141,7 @@ def test_load_creates_a_database_and_keeps_its_tables():
 
 def test_odd_names_stay_names():
     table, column = 'a.b"; DROP TABLE sales; --', "it's a; \"column"
-    sql(
-        """CREATE TABLE "a.b""; DROP TABLE sales; --" AS SELECT 1 AS tid, 'x''y' "it's a; ""column" """
-    )
+    sql(f"CREATE TABLE {identifier(table)} AS SELECT 1 AS tid, 'x''y' AS {identifier(column)}")
     shutil.move("shop.duckdb", "it's; odd.db")
     named = ("--item", column, "--containing", "x'y", "--into", f"{table}2")
     assert counts("itemsets --min-count 1", "it's; odd.db", table, *named) == {"x'y": 1}

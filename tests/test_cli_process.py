@@ -115,7 +115,7 @@ def test_the_prompt():
             terminal.type(keys)
             terminal.wait_for(answer)
         terminal.wait_for("fpm>")
-        terminal.type("FROM fpm.itemsets(wide, tid, item, min_count := 1, max_patterns := 1e12);\r")
+        terminal.type("FROM fpm.itemsets(wide, tid, item, min_count := 1, max_patterns := 1e15);\r")
         terminal.wait_for("so far")
         process.send_signal(signal.SIGINT)
         terminal.wait_for("Interrupted.")
@@ -133,8 +133,8 @@ def test_ctrl_c_ends_a_compilation(tmp_path):
     with running(f"itemsets {SALES} --min-count 1", cold) as process:
         assert process.stderr.readline().startswith(b"Compiling")
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=PATIENCE) == (b"", b"Interrupted.\n")
-        assert process.returncode == 130
+        out, err = process.communicate(timeout=PATIENCE)
+        assert (process.returncode, out, err.strip()) == (130, b"", b"Interrupted.")
 
 
 @pytest.fixture(params=["--into p --replace", "--output p.csv", "--output p.parquet", "refresh"])

@@ -11,6 +11,7 @@ import duckdb
 from .. import jobs
 from .messages import counted, printable
 
+MAX_DECIMALS = 4
 QUIET_SECONDS = 0.5  # quicker work shows no progress bar
 
 
@@ -27,25 +28,38 @@ def show_table(rows: duckdb.DuckDBPyRelation, total: int) -> None:
     ]
     values = rows.project(", ".join(cells)).fetchall()
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    columns = []
     for n, name in enumerate(rows.columns):
-        is_number = any(isinstance(row[n], int | float | Decimal) for row in values)
+        column = [row[n] for row in values]
+        is_number = any(isinstance(value, int | float | Decimal) for value in column)
         heading = Text(printable(name))
         table.add_column(heading, justify="right" if is_number else "left", overflow="fold")
-    for row in values:
-        table.add_row(*(Text("\n".join(map(printable, _text(v).split("\n")))) for v in row))
+        columns.append(_texts(column))
+    for row in zip(*columns, strict=True):
+        table.add_row(*(Text("\n".join(map(printable, cell.split("\n")))) for cell in row))
     console = Console()
     console.print(table)
     if hidden := total - len(values):
-        advice = "--max-rows shows more, and a pipe or --output gets all"
-        console.print(Text(f"{counted(hidden, 'more row')} of {total:,}: {advice}.", "dim"))
+        footer = f"{counted(hidden, 'more row')} of {total:,}: use --max-rows, --output or a pipe."
+        console.print(Text(footer, "dim"))
+
+
+def _texts(column: list[object]) -> list[str]:
+    """A column's floats line up, with no more decimals than they need."""
+    floats = [value for value in column if isinstance(value, float)]
+    exact = (n for n in range(1, MAX_DECIMALS) if all(round(x, n) == x for x in floats))
+    decimals = next(exact, MAX_DECIMALS)
+    return [_float(x, decimals) if isinstance(x, float) else _text(x) for x in column]
+
+
+def _float(value: float, decimals: int) -> str:
+    return f"{value:.{decimals}f}" if value == 0 or 1e-3 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
 def _text(value: object) -> str:
     match value:
         case None:
             return "NULL"
-        case float():
-            return f"{value:.4g}" if 0 < abs(value) < 0.001 or abs(value) > 1e15 else f"{value:.4f}"
         case list() | tuple():
             return f"[{', '.join(map(_element, value))}]"
         case dict():
