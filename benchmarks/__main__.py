@@ -14,7 +14,9 @@ Suite = StrEnum("Suite", ["peers", "paper", "features", "scale", "cluster"])
 
 def main(
     suite: Annotated[Suite, typer.Argument()] = Suite.peers,
-    only: Annotated[str, typer.Option(help="For peers: words that a workload's name must hold.")] = "",
+    only: Annotated[
+        str, typer.Option(help="For peers: words that a workload's name must hold.")
+    ] = "",
     repeats: Annotated[int, typer.Option(help="For peers: runs of each side.")] = 3,
     plot: Annotated[Path | None, typer.Option(help="For peers and paper: a PNG to draw.")] = None,
 ) -> None:

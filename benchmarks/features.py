@@ -20,14 +20,18 @@ INPUTS = {
     "BIGINT ids and items": "SELECT tid * 1000003::BIGINT AS tid, item::BIGINT AS item FROM t",
     "text items": "SELECT tid, 'product ' || item AS item FROM t",
     "text ids and items": "SELECT 'order ' || tid AS tid, 'product ' || item AS item FROM t",
-    "UUID ids and items": "SELECT md5(tid::TEXT)::UUID AS tid, md5(item::TEXT)::UUID AS item FROM t",
+    "UUID ids and items": "SELECT md5(COLUMNS(*)::TEXT)::UUID FROM t",
     "a list column": "SELECT tid, list(item) AS item FROM t GROUP BY tid",
 }
 
 
 def report() -> None:
     print_header("Call", "Rows", "Seconds", "Against", "Rows", "Seconds", "Ratio")
-    for workload, option in [(ITEMSETS, "containing"), (RULES, "consequent_in"), (SEQUENCES, "containing")]:
+    for workload, option in [
+        (ITEMSETS, "containing"),
+        (RULES, "consequent_in"),
+        (SEQUENCES, "containing"),
+    ]:
         with connect(load(workload.data)) as con:
             _restrictions(con, workload, option)
             _top_k(con, workload)
@@ -36,15 +40,31 @@ def report() -> None:
         _inputs(con)
         _recommendations(con)
     with connect(quest(100, 10, items=50, patterns=30)) as con:
-        for function in ("itemsets(t, tid, item", "rules(t, tid, item", "sequences(t, tid, item, pos"):
+        for function in (
+            "itemsets(t, tid, item",
+            "rules(t, tid, item",
+            "sequences(t, tid, item, pos",
+        ):
             run = best(lambda f=function: mine(con, f"fpm.{f}, min_support := 0.1)"), repeats=20)
-            print_row(f"{function.partition('(')[0]} of 1,000 rows", run.answer[0], run.seconds, *[""] * 4)
+            print_row(
+                f"{function.partition('(')[0]} of 1,000 rows", run.answer[0], run.seconds, *[""] * 4
+            )
 
 
-def _versus(con: duckdb.DuckDBPyConnection, name: str, call: str, other_name: str, other: str) -> None:
+def _versus(
+    con: duckdb.DuckDBPyConnection, name: str, call: str, other_name: str, other: str
+) -> None:
     ours, theirs = (best(lambda c=c: mine(con, c, "count(*)"), repeats=4) for c in (call, other))
     rows = [f"{run.answer[0]:,}" for run in (ours, theirs)]
-    print_row(name, rows[0], ours.seconds, other_name, rows[1], theirs.seconds, ours.seconds / theirs.seconds)
+    print_row(
+        name,
+        rows[0],
+        ours.seconds,
+        other_name,
+        rows[1],
+        theirs.seconds,
+        ours.seconds / theirs.seconds,
+    )
 
 
 def _restrictions(con: duckdb.DuckDBPyConnection, workload: Workload, option: str) -> None:
@@ -81,7 +101,11 @@ def _inputs(con: duckdb.DuckDBPyConnection) -> None:
 def _recommendations(con: duckdb.DuckDBPyConnection) -> None:
     """The plain join is run on a hundredth of the baskets. Its time grows with their number."""
     con.execute("CREATE TABLE r AS FROM fpm.rules(t, tid, item, top_k := 300000)")
-    con.execute("CREATE TABLE carts AS SELECT tid, list(item) AS cart FROM t WHERE tid < 20000 GROUP BY tid")
-    plain = "(SELECT tid, consequent FROM r, carts WHERE tid < 200 AND list_has_all(cart, antecedent))"
+    con.execute(
+        "CREATE TABLE carts AS SELECT tid, list(item) AS cart FROM t WHERE tid < 20000 GROUP BY tid"
+    )
+    plain = (
+        "(SELECT tid, consequent FROM r, carts WHERE tid < 200 AND list_has_all(cart, antecedent))"
+    )
     name = "recommend, 300,000 rules, 20,000 baskets"
     _versus(con, name, "fpm.recommend(r, carts, tid, cart)", "list_has_all, 200 baskets", plain)

@@ -62,7 +62,12 @@ def best(run: Callable[[], Run], repeats: int = 3, enough_seconds: float = 10) -
 def print_row(*cells: object) -> None:
     """A row of a Markdown table."""
     shown = (f"{cell:,.3g}" if isinstance(cell, float) and cell < 1000 else cell for cell in cells)
-    print("|", " | ".join(f"{c:,.0f}" if isinstance(c, float) else str(c) for c in shown), "|", flush=True)
+    print(
+        "|",
+        " | ".join(f"{c:,.0f}" if isinstance(c, float) else str(c) for c in shown),
+        "|",
+        flush=True,
+    )
 
 
 def print_header(*names: str) -> None:

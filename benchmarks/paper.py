@@ -1,4 +1,4 @@
-"""The comparisons of Bodon's paper, run again: routing, pruning, caching, trie against projection."""
+"""Bodon's comparisons, run again: routing, pruning, caching, and the trie against projection."""
 
 from fpmsql.request import PRUNINGS, ROUTINGS
 

@@ -16,7 +16,9 @@ def plot_ratios(outcomes: list[Outcome], path: Path) -> None:
     figure = Figure(figsize=(8, 1 + 0.22 * len(outcomes)), layout="constrained")
     axes, names = figure.subplots(), [outcome.workload.name for outcome in outcomes]
     axes.plot([o.ratio for o in outcomes], names, "o", color=INK, label="all threads")
-    axes.plot([o.one_thread_ratio for o in outcomes], names, "|", color=FAINT, mew=2, label="one thread")
+    axes.plot(
+        [o.one_thread_ratio for o in outcomes], names, "|", color=FAINT, mew=2, label="one thread"
+    )
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set(xscale="log", xlabel="times as fast as the fastest peer", ymargin=0.02)
     axes.set_xticks([1, 2, 5, 10, 20, 50], ["1", "2", "5", "10", "20", "50"])
@@ -27,9 +29,13 @@ def plot_ratios(outcomes: list[Outcome], path: Path) -> None:
 def plot_paper(table: Table, path: Path) -> None:
     workloads = list(table["auto"])
     figure = Figure(figsize=(2.2 + 1.7 * len(workloads), 4.2), layout="constrained")
-    for axes, workload in zip(figure.subplots(1, len(workloads), sharey=True, squeeze=False)[0], workloads, strict=True):
+    for axes, workload in zip(
+        figure.subplots(1, len(workloads), sharey=True, squeeze=False)[0], workloads, strict=True
+    ):
         variants = list(table)[::-1]
-        colours = [INK if name.startswith(("lookup", "merge", "auto")) else FAINT for name in variants]
+        colours = [
+            INK if name.startswith(("lookup", "merge", "auto")) else FAINT for name in variants
+        ]
         axes.barh(variants, [table[name][workload].seconds for name in variants], color=colours)
         axes.set(title=workload, xlabel="seconds")
     _save(figure, path)

@@ -39,7 +39,9 @@ def compare(workload: Workload, repeats: int) -> Outcome:
             for name, run in peers.items():
                 runs[name].append(run())
             fastest = min(min(runs[name]).seconds for name in peers)
-            peers = {n: run for n, run in peers.items() if min(runs[n]).seconds < CONTENDER * fastest}
+            peers = {
+                n: run for n, run in peers.items() if min(runs[n]).seconds < CONTENDER * fastest
+            }
     _check(workload, runs)
     name = min(peers, key=lambda name: min(runs[name]))
     return Outcome(workload, min(runs["ours"]), min(runs["one thread"]), name, min(runs[name]))
@@ -54,7 +56,9 @@ def _check(workload: Workload, runs: dict[str, list[Run]]) -> None:
 
 
 def report(workloads: list[Workload], repeats: int) -> list[Outcome]:
-    print_header("Workload", "Rows", "fpmsql s", "MB", "Fastest peer", "s", "MB", "Ratio", "On one thread")
+    print_header(
+        "Workload", "Rows", "fpmsql s", "MB", "Fastest peer", "s", "MB", "Ratio", "On one thread"
+    )
     outcomes, groups = [], defaultdict(list)
     for workload in workloads:
         outcome = compare(workload, repeats)
@@ -74,5 +78,7 @@ def report(workloads: list[Workload], repeats: int) -> list[Outcome]:
     print_header("Work", "Geometric mean", "Worst", "Mean on one thread", "Worst on one thread")
     for group, members in groups.items():
         ratios = [m.ratio for m in members], [m.one_thread_ratio for m in members]
-        print_row(group, *(f"{summary(r):.1f}" for r in ratios for summary in (geometric_mean, min)))
+        print_row(
+            group, *(f"{summary(r):.1f}" for r in ratios for summary in (geometric_mean, min))
+        )
     return outcomes

@@ -30,7 +30,9 @@ def report() -> None:
         for files in (2, 6, 20):
             paths = [f"{folder}/{number}.parquet" for number in range(files)]
             source = f"SELECT tid, item FROM read_parquet({paths})"
-            _isolated("itemsets at 0.1%", source, "fpm.itemsets(t, tid, item, min_support := 0.001)")
+            _isolated(
+                "itemsets at 0.1%", source, "fpm.itemsets(t, tid, item, min_support := 0.001)"
+            )
         _isolated("one long sequence", EVENTS.format("1", 10**6), SHORT)
         _isolated("a million short sequences", EVENTS.format("range // 3", 3 * 10**6), SHORT)
         _isolated(
@@ -58,7 +60,9 @@ def _run(source: str, call: str, database: str) -> tuple[object, ...]:
     budgets: list[memory.Memory] = []
     start = memory.Memory.__init__
     memory.Memory.__init__ = lambda self, limit: start(self, limit) or budgets.append(self)
-    con = fpmsql.connect(database, config={} if database == ":memory:" else {"memory_limit": "500MB"})
+    con = fpmsql.connect(
+        database, config={} if database == ":memory:" else {"memory_limit": "500MB"}
+    )
     con.execute(f"CREATE TABLE t AS FROM ({source}) LIMIT 10").execute(f"FROM {call}").fetchall()
     [(rows,)] = con.execute(f"CREATE OR REPLACE TABLE t AS {source}").fetchall()
     run = timed(lambda: con.execute(f"CREATE TABLE result AS FROM {call}").fetchall()[0][0])
@@ -73,21 +77,35 @@ def report_cluster(files: int = 6, worker_memory: str = "700MB") -> None:
     log = logging.getLogger("fpmsql.cluster")
     log.setLevel(logging.INFO)
     log.addFilter(lambda record: shuffles.append(record))
-    print_header("Call", "Input rows", "Seconds", "Embedded", "Shards", "Shuffled / input", "Largest / mean")
+    print_header(
+        "Call", "Input rows", "Seconds", "Embedded", "Shards", "Shuffled / input", "Largest / mean"
+    )
     with (
         tempfile.TemporaryDirectory() as folder,
-        Client(n_workers=2, threads_per_worker=1, memory_limit=worker_memory, dashboard_address=None) as client,
+        Client(
+            n_workers=2, threads_per_worker=1, memory_limit=worker_memory, dashboard_address=None
+        ) as client,
     ):
         write_files(Path(folder), files)
         path, con = f"{folder}/*.parquet", fpmsql.connect()
         [(rows,)] = duckdb.execute("SELECT count(*) FROM read_parquet(?)", [path]).fetchall()
         for target in ("all", "closed"):
             options = {"tid": "tid", "item": "item", "min_support": 0.005, "target": target}
-            far = timed(lambda o=options: fpmsql.itemsets(path, cluster=client, **o).fetchall(), sorted)
-            call = f"FROM fpm.itemsets('{path}', tid, item, min_support := 0.005, target := '{target}')"
+            far = timed(
+                lambda o=options: fpmsql.itemsets(path, cluster=client, **o).fetchall(), sorted
+            )
+            call = f"FROM fpm.itemsets('{path}', tid, item, 0.005, target := '{target}')"
             near = timed(lambda call=call: con.execute(call).fetchall(), sorted)
             if far.answer != near.answer:
                 raise SystemExit("the cluster's rows differ from the embedded ones")
             shuffled, shards, largest = shuffles[-1].args
             skew = largest * shards / shuffled
-            print_row(f"itemsets, {target}", f"{rows:,}", far.seconds, near.seconds, shards, shuffled / rows, skew)
+            print_row(
+                f"itemsets, {target}",
+                f"{rows:,}",
+                far.seconds,
+                near.seconds,
+                shards,
+                shuffled / rows,
+                skew,
+            )

@@ -104,7 +104,7 @@ def load(data: str) -> pa.Table:
     [path] = DATASETS.glob(f"{data}.*")
     if path.suffix == ".parquet":
         query = (Path(__file__).parent / "online_retail.sql").read_text()
-        return duckdb.execute(query, [str(path)]).to_arrow_table()
+        return duckdb.sql(query, params=[str(path)]).to_arrow_table()
     with gzip.open(path, "rt") as file:
         lines = [np.array(line.split(), np.int32) for line in file]
     return pa.table(

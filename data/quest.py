@@ -1,4 +1,4 @@
-"""Synthetic baskets and sequences in the style of IBM's Quest generator (Agrawal and Srikant, 1994).
+"""Baskets and sequences in the style of IBM's Quest generator (Agrawal and Srikant, 1994).
 
 Each basket is filled from a pool of hidden patterns. Patterns overlap, some are far more popular
 than others, and each loses a share of its items whenever it is used.

@@ -1,6 +1,7 @@
 """Mining of data frames and lists, for those who would rather not write the SQL."""
 
 import functools
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
@@ -8,12 +9,13 @@ import duckdb
 import pyarrow as pa
 
 from .arguments import SIGNATURES, ItemsetOptions, SequenceOptions, SequenceRuleOptions
-from .calls import Call
+from .calls import Call, view_parquet
 from .connection import connect, read_sql
-from .errors import MiningError
+from .errors import MiningError, one_line
 from .loading import find_column
 
-Data = Any  # a pandas, Polars or Arrow table, or a list of lists
+Data = Any  # a pandas, Polars or Arrow table, a list of lists, or for a cluster a Parquet path
+Cluster = Any  # a Dask client
 Columns = str | Sequence[str] | None
 
 
@@ -24,17 +26,19 @@ def itemsets(
     item: str | None = None,
     by: Columns = None,
     weight: str | None = None,
+    cluster: Cluster = None,
     **options: Unpack[ItemsetOptions],
 ) -> duckdb.DuckDBPyRelation:
     """Frequent itemsets, as `items, size, count, support`.
 
     `data` is a list of baskets, or a table whose columns `tid` and `item` name. `by` mines each
-    segment on its own. The other arguments are those of `fpm.itemsets`.
+    segment on its own. With `cluster`, a Dask client, `data` is a Parquet path or glob. The other
+    arguments are those of `fpm.itemsets`.
 
     >>> itemsets([["jam", "tea"], ["tea"]], min_count=2).fetchall()
     [(['tea'], 1, 2, 1.0)]
     """
-    return _mine("itemsets", data, options, tid=tid, item=item, segment=by, weight=weight)
+    return _mine("itemsets", data, options, cluster, tid=tid, item=item, segment=by, weight=weight)
 
 
 def rules(
@@ -46,6 +50,7 @@ def rules(
     pos: str | None = None,
     by: Columns = None,
     weight: str | None = None,
+    cluster: Cluster = None,
     **options: Unpack[SequenceRuleOptions],
 ) -> duckdb.DuckDBPyRelation:
     """Association rules, with their counts, confidence, lift, leverage and conviction.
@@ -59,7 +64,9 @@ def rules(
     """
     function = "rules" if pos is None else "sequence_rules"
     key = _either(tid, sid)
-    return _mine(function, data, options, tid=key, item=item, pos=pos, segment=by, weight=weight)
+    return _mine(
+        function, data, options, cluster, tid=key, item=item, pos=pos, segment=by, weight=weight
+    )
 
 
 def sequences(
@@ -72,6 +79,7 @@ def sequences(
     steps: bool = False,
     by: Columns = None,
     weight: str | None = None,
+    cluster: Cluster = None,
     **options: Unpack[SequenceOptions],
 ) -> duckdb.DuckDBPyRelation:
     """Sequential patterns, as `items, size, count, support`.
@@ -84,7 +92,9 @@ def sequences(
     """
     function = "basket_sequences" if steps else "sequences"
     key = _either(tid, sid)
-    return _mine(function, data, options, tid=key, item=item, pos=pos, segment=by, weight=weight)
+    return _mine(
+        function, data, options, cluster, tid=key, item=item, pos=pos, segment=by, weight=weight
+    )
 
 
 def _either(tid: Columns, sid: Columns) -> Columns:
@@ -94,19 +104,29 @@ def _either(tid: Columns, sid: Columns) -> Columns:
 
 
 def _mine(
-    function: str, data: Data, options: Mapping[str, object], **named: Columns
+    function: str, data: Data, options: Mapping[str, object], cluster: Cluster, **named: Columns
 ) -> duckdb.DuckDBPyRelation:
     roles: dict[str, Sequence[str]] = {role: role for role in SIGNATURES[function].columns}
     roles |= {role: names for role, names in named.items() if names is not None}
     with _engine().cursor() as cursor:
-        _register(cursor, data)
+        if cluster is None:
+            _register(cursor, data)
+        elif isinstance(data, str | os.PathLike):
+            view_parquet(cursor, os.fspath(data))
+        else:
+            raise MiningError("with cluster, data must be the path or glob of Parquet files")
         available = cursor.table("data").columns
         columns = {role: _find_columns(available, names) for role, names in roles.items()}
+        call = Call(function, ["data"], columns, options)
         try:
-            found = Call(function, ["data"], columns, options).run(cursor).to_arrow_table()
+            if cluster is None:
+                found = call.run(cursor).to_arrow_table()
+            else:
+                from .cluster import mine_on_cluster
+
+                found = mine_on_cluster(cursor, cluster, os.fspath(data), call).to_arrow_table()
         except duckdb.InvalidInputException as error:
-            message = str(error).removeprefix("Invalid Input Error: ").partition("\n")[0]
-            raise MiningError(message.replace(" := ", "=")) from None
+            raise MiningError(one_line(error).replace(" := ", "=")) from None
     # In the default database, `duckdb.sql` can join the result with the caller's other data.
     return duckdb.cursor().from_arrow(found)
 

@@ -95,7 +95,8 @@ def fisher(
     from .udfs import fisher as kernel
 
     p_values = np.empty(len(both))
-    kernel.fisher(*(to_numpy(c.chunk(0), np.int64) for c in (both, left, right, totals)), p_values)
+    a, x, y, n = (to_numpy(column.chunk(0), np.int64) for column in (both, left, right, totals))
+    kernel.fisher(a, x, y, n, p_values)
     return from_numpy(p_values)
 
 

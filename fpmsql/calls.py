@@ -10,7 +10,7 @@ from numbers import Integral, Real
 import duckdb
 
 from .arguments import ITEM_OPTIONS, SIGNATURES, GapOptions
-from .errors import MiningError
+from .errors import MiningError, one_line
 from .quoting import identifier, literal
 
 TableName = Sequence[str]  # its parts: (table,) or (schema, table)
@@ -69,6 +69,15 @@ class Call:
 
 def qualified(table: TableName) -> str:
     return ".".join(map(identifier, table))
+
+
+def view_parquet(con: duckdb.DuckDBPyConnection, path: str) -> TableName:
+    """A temporary view of the files that a cluster is to read. It tells their columns."""
+    try:
+        con.execute(f"CREATE TEMP VIEW data AS FROM read_parquet({literal(path)})")
+    except duckdb.Error as error:
+        raise MiningError(f"a cluster reads Parquet files: {one_line(error)}") from None
+    return ["data"]
 
 
 def _one_expression(text: str) -> str:

@@ -1,6 +1,7 @@
 """Puts the `fpm` functions on a DuckDB connection."""
 
 import contextlib
+import inspect
 import os
 import threading
 import uuid
@@ -8,6 +9,7 @@ from importlib import resources
 from typing import Any
 
 import duckdb
+from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from . import bridge
 from .errors import MiningError
@@ -66,9 +68,12 @@ def register(
                 f"this connection already has a database or schema called {catalog}: choose "
                 "another name, as in fpmsql.register(con, catalog='mining')"
             )
-        _create_functions(cursor)
+        with contextlib.suppress(duckdb.CatalogException):  # another catalog has brought them
+            _create_functions(cursor)
         cursor.execute(read_sql("attach").format(catalog=catalog, instance=uuid.uuid4()))
         cursor.execute("\n".join(map(read_sql, SQL_FILES)).replace("fpm.", f"{catalog}."))
+    if _is_in_transaction(connection):
+        _share_with_transaction(connection)
     return connection
 
 
@@ -76,15 +81,33 @@ def read_sql(name: str) -> str:
     return resources.files("fpmsql.sql").joinpath(f"{name}.sql").read_text("utf-8")
 
 
-def _create_functions(cursor: duckdb.DuckDBPyConnection) -> None:
+def _create_functions(connection: duckdb.DuckDBPyConnection, suffix: str = "") -> None:
     for name, (function, returns) in bridge.FUNCTIONS.items():
-        with contextlib.suppress(duckdb.CatalogException):  # another catalog has brought it
-            cursor.create_function(
-                name,
-                function,
-                None,
-                returns,
-                type="arrow",
-                null_handling="special",
-                side_effects=True,  # or DuckDB calls it twice, and during EXPLAIN
-            )
+        connection.create_function(
+            name + suffix,
+            function,
+            None,
+            returns,
+            type=PythonUDFType.ARROW,
+            null_handling=FunctionNullHandling.SPECIAL,
+            side_effects=True,  # or DuckDB calls it twice, and during EXPLAIN
+        )
+
+
+def _is_in_transaction(connection: duckdb.DuckDBPyConnection) -> bool:
+    first, second = (connection.execute("SELECT txid_current()").fetchall() for _ in range(2))
+    return first == second
+
+
+def _share_with_transaction(connection: duckdb.DuckDBPyConnection) -> None:
+    """It cannot see functions that came after it began, and its own would go with a rollback.
+
+    So it gets copies, behind temporary macros of the same names.
+    """
+    suffix = f"_{uuid.uuid4().hex}"
+    _create_functions(connection, suffix)
+    for name, (function, _) in bridge.FUNCTIONS.items():
+        parameters = ", ".join(f"_{name}" for name in inspect.signature(function).parameters)
+        connection.execute(
+            f"CREATE OR REPLACE TEMP MACRO {name}({parameters}) AS {name}{suffix}({parameters})"
+        )

@@ -63,5 +63,11 @@ def collect(handles: np.ndarray) -> list[Lists]:
 def _rows(lists: pa.ListArray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if len(rows) < len(lists):  # the calls of a lateral join share chunks
         lists = lists.take(from_numpy(rows))
-    starts = to_numpy(lists.offsets, f"i{lists.offsets.type.byte_width}")
-    return np.diff(starts), to_numpy(lists.values, np.uint32)[starts[0] : starts[-1]]
+    # The connection's settings choose among Arrow's four kinds of list.
+    offset_type, is_view = f"i{lists.offsets.type.byte_width}", hasattr(lists, "sizes")
+    sizes = (
+        to_numpy(lists.sizes, offset_type)
+        if is_view
+        else np.diff(to_numpy(lists.offsets, offset_type))
+    )
+    return sizes, to_numpy(lists.flatten() if is_view else lists.values, np.uint32)

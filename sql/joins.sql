@@ -14,9 +14,15 @@ END;
 
 -- The lists' items, in the type of the baskets' items.
 CREATE MACRO fpm._list_items(lists, entries) AS TABLE
-SELECT pattern, place - 1 AS place, fpm._converted(value, example) AS item
-FROM (SELECT pattern, unnest(list) AS value, generate_subscripts(list, 1) AS place FROM query_table(lists)),
-    (SELECT first(item) AS example FROM (FROM query_table(entries) LIMIT 0));
+WITH __fpm_values AS (
+    SELECT pattern, unnest(list) AS value, generate_subscripts(list, 1) - 1 AS place FROM query_table(lists)
+)
+SELECT pattern, place, item
+FROM __fpm_values JOIN (
+    SELECT value, fpm._converted(value, example) AS item
+    FROM (SELECT DISTINCT value FROM __fpm_values),
+        (SELECT first(item) AS example FROM (FROM query_table(entries) LIMIT 0))
+) USING (value);
 
 CREATE MACRO fpm._coded_lists(lists, list_items, items, segments) AS TABLE
 FROM (
@@ -131,7 +137,9 @@ __fpm_request AS MATERIALIZED (FROM fpm._request({
 })),
 __fpm_lists AS MATERIALIZED (FROM fpm._offers(
     rules, rank_by, (SELECT NOT fpm._is_absent(first(r.segment)) FROM (FROM __fpm_rows LIMIT 0) r))),
-__fpm_job AS MATERIALIZED (FROM fpm._lookup_job(__fpm_rows, __fpm_request, __fpm_lists))
-SELECT tids[found.basket] AS tid, offer AS item, found.rank, score, antecedent
-FROM (SELECT unnest(__fpm_offers(id, state)) AS found FROM fpm._turns(__fpm_job)), __fpm_job, __fpm_lists
-WHERE pattern = found.pattern - 1;
+__fpm_job AS MATERIALIZED (FROM fpm._lookup_job(__fpm_rows, __fpm_request, __fpm_lists)),
+__fpm_best AS MATERIALIZED (  -- or the join would copy the list of all ids for every row
+    SELECT tids[found.basket] AS basket_id, found.pattern - 1 AS pattern, found.rank
+    FROM (SELECT unnest(__fpm_offers(id, state)) AS found FROM fpm._turns(__fpm_job)), __fpm_job
+)
+SELECT basket_id AS tid, offer AS item, rank, score, antecedent FROM __fpm_best JOIN __fpm_lists USING (pattern);

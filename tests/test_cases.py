@@ -7,9 +7,9 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from support import frozen, rows_of
 
 from fpmsql.loading import FileOptions, load
-from support import frozen, rows_of
 
 GROUPS = tomllib.loads((Path(__file__).parent / "cases.toml").read_text())
 CASES = [case for group in GROUPS.values() for case in group]
@@ -58,7 +58,9 @@ def test_reference_workloads(con, datasets):
                 "sequences": f"pos, target := '{row['option']}'",
                 "rules": f"min_confidence := {row['option']}",
             }[row["function"]]
-            source = f"fpm.{row['function']}(t, tid, item, {arguments}, min_count := {row['min_count']})"
+            source = (
+                f"fpm.{row['function']}(t, tid, item, {arguments}, min_count := {row['min_count']})"
+            )
             wanted = int(row["rows"]), int(row["sum_of_counts"])
             assert rows_of(con, f"SELECT count(*), sum(count) FROM {source}") == [wanted], row
 
@@ -66,6 +68,8 @@ def test_reference_workloads(con, datasets):
 def test_published_rules_of_groceries(con, datasets):
     load(con, str(datasets / "groceries.csv"), "t", FileOptions("baskets"))
     for support, confidence, rules in [(0.001, 0.5, 5668), (0.006, 0.25, 463), (0.001, 0.8, 410)]:
-        source = f"fpm.rules(t, tid, item, min_support := {support}, min_confidence := {confidence})"
+        source = (
+            f"fpm.rules(t, tid, item, min_support := {support}, min_confidence := {confidence})"
+        )
         assert con.execute(f"CREATE OR REPLACE TABLE r AS FROM {source}").fetchall() == [(rules,)]
     assert rows_of(con, "SELECT count(*) FROM fpm.non_redundant(r)") == [(410 - 18,)]

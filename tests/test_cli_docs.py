@@ -3,12 +3,14 @@
 import re
 from importlib.util import find_spec
 
-import click
 import pytest
 from cli_support import ROOT, succeed
+from typer.core import TyperOption
+from typer.main import get_group
 
-from fpmsql.cli.commands import fpmsql
+from fpmsql.cli.commands import app
 
+fpmsql = get_group(app)
 MANUAL = (ROOT / "docs/command-line.md").read_text("utf-8")
 
 
@@ -27,7 +29,7 @@ def test_a_command_is_documented(name):
     assert f"| `fpmsql {name} " in MANUAL
     assert any(example.startswith(name) for example in examples(succeed(f"{name} --help").out))
     for option in fpmsql.commands[name].params:
-        if isinstance(option, click.Option):
+        if isinstance(option, TyperOption):
             assert option.help
             for flag in option.opts + option.secondary_opts:
                 assert re.search(f"`{flag}[` ]", MANUAL), flag

@@ -69,7 +69,7 @@ def imports(command):
 
 
 def test_help_imports_nothing_heavy():
-    assert imports("rules --help") & {"click", "duckdb", "numba", "numpy", "pyarrow"} == {"click"}
+    assert imports("rules --help") & {"typer", "duckdb", "numba", "numpy", "pyarrow"} == {"typer"}
 
 
 def test_mining_a_file_does_not_import_pandas():
@@ -78,9 +78,8 @@ def test_mining_a_file_does_not_import_pandas():
 
 
 def test_completion():
-    assert "_FPMSQL_COMPLETE" in succeed("completion zsh").out
     words = {"COMP_WORDS": "fpmsql rules --min-l", "COMP_CWORD": "2"}
-    assert "--min-lift" in finish("", words | {"_FPMSQL_COMPLETE": "bash_complete"})[1]
+    assert "--min-lift" in finish("", words | {"_FPMSQL_COMPLETE": "complete_bash"})[1]
 
 
 def test_a_locked_database_gets_one_line_but_readers_share():

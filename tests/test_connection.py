@@ -4,12 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
-
-import fpmsql
 from support import rows_of
 
+import fpmsql
+from fpmsql.data.shop import create_shop
+
 TABLE = """
-    CREATE TABLE t AS SELECT range // 6 AS tid, chr(97 + (hash(range) % 7)::INTEGER) AS item, range % 5 AS pos
+    CREATE TABLE t AS
+    SELECT range // 6 AS tid, chr(97 + (hash(range) % 7)::INTEGER) AS item, range % 5 AS pos
     FROM range(600)
 """
 MINERS = [
@@ -39,11 +41,11 @@ def test_registering_writes_nothing_and_works_read_only(tmp_path):
     assert path.read_bytes() == before
 
 
-def test_registering_twice_inside_a_transaction():
+@pytest.mark.parametrize("ending", ["COMMIT", "ROLLBACK; " + TABLE])
+def test_registering_twice_inside_a_transaction(ending):
     con = duckdb.connect().begin().execute(TABLE)
-    fpmsql.register(fpmsql.register(con))
-    assert rows_of(con, f"FROM {MINERS[0]}")
-    assert rows_of(con.commit().cursor(), f"FROM {MINERS[0]}")
+    wanted = everything(fpmsql.register(fpmsql.register(con)))
+    assert everything(con.execute(ending)) == everything(con.cursor()) == wanted
 
 
 @pytest.mark.parametrize("taken", ["CREATE SCHEMA FPM", "ATTACH ':memory:' AS fpm"])
@@ -58,8 +60,6 @@ def test_a_users_own_fpm(taken):
 
 
 def test_help_lists_every_function_with_an_example_that_runs(con):
-    from fpmsql.data.shop import create_shop
-
     create_shop(con)
     public = """
         SELECT 'fpm.' || function_name FROM duckdb_functions()
@@ -95,7 +95,8 @@ def test_settings_change_nothing(con, setting):
 def test_items_follow_their_collation(con):
     con.execute("CREATE TABLE t (tid INT, item VARCHAR COLLATE nocase)")
     con.execute("INSERT INTO t VALUES (1, 'a'), (1, 'B'), (2, 'A'), (2, 'b'), (2, 'B')")
-    found = "SELECT lower(items::VARCHAR), count FROM fpm.itemsets(t, tid, item, min_count := 2, containing := 'b')"
+    source = "fpm.itemsets(t, tid, item, min_count := 2, containing := 'b')"
+    found = f"SELECT lower(items::VARCHAR), count FROM {source}"
     assert rows_of(con, found) == [("[a, b]", 2), ("[b]", 2)]
 
 
@@ -110,10 +111,16 @@ def test_two_calls_in_one_statement(con):
     assert rows_of(con.execute(TABLE), joined) == rows_of(con, f"FROM {MINERS[1]}")
 
 
-@pytest.mark.parametrize("call", ["itemsets(t, tid, item", "rules(t, tid, item", "sequences(t, tid, item, pos"])
+@pytest.mark.parametrize(
+    "call", ["itemsets(t, tid, item", "rules(t, tid, item", "sequences(t, tid, item, pos"]
+)
 def test_lateral_and_prepared_calls(con, call):
     con.execute(TABLE).execute(f"PREPARE p AS SELECT $1, * FROM fpm.{call}, min_count := $1)")
     counts = (9, 20, 20, 500)
-    wanted = sorted(row for n in counts for row in rows_of(con, f"SELECT {n}, * FROM fpm.{call}, min_count := {n})"))
+    wanted = sorted(
+        row
+        for n in counts
+        for row in rows_of(con, f"SELECT {n}, * FROM fpm.{call}, min_count := {n})")
+    )
     assert sorted(row for n in counts for row in rows_of(con, f"EXECUTE p({n})")) == wanted
     assert rows_of(con, f"FROM unnest({list(counts)}) v(n), fpm.{call}, min_count := n)") == wanted

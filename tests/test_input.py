@@ -4,7 +4,6 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 import pytest
-
 from support import patterns_of, rows_of
 
 WANTED = {("a",): 3, ("b",): 2, ("a", "b"): 2}
@@ -14,7 +13,8 @@ WANTED = {("a",): 3, ("b",): 2, ("a", "b"): 2}
 def con(con):
     return con.execute("""
         CREATE TABLE t AS SELECT *, TIMESTAMP '2026-01-01' + to_hours(pos) AS ts
-        FROM (VALUES (1, 'a', 1), (1, 'b', 2), (2, 'a', 1), (2, 'b', 2), (3, 'a', 1)) v(tid, item, pos)
+        FROM (VALUES (1, 'a', 1), (1, 'b', 2), (2, 'a', 1), (2, 'b', 2), (3, 'a', 1))
+            v(tid, item, pos)
     """)
 
 
@@ -24,13 +24,22 @@ def con(con):
         ("CREATE VIEW v AS FROM t", "v, tid, item"),
         ("BEGIN; CREATE TEMP TABLE v AS FROM t", "v, tid, item"),
         ("CREATE SCHEMA s; CREATE TABLE s.v AS FROM t", "s.v, tid, item"),
-        ('CREATE TABLE "a;b c" AS SELECT tid AS "x\'y", item AS "z""" FROM t', '\'"a;b c"\', "x\'y", "z"""'),
+        (
+            'CREATE TABLE "a;b c" AS SELECT tid AS "x\'y", item AS "z""" FROM t',
+            '\'"a;b c"\', "x\'y", "z"""',
+        ),
         ("CREATE TABLE items AS SELECT tid AS item, item AS tid FROM t", "items, item, tid"),
-        ("CREATE TABLE baskets AS SELECT tid AS weight, item AS segment FROM t", "baskets, weight, segment"),
+        (
+            "CREATE TABLE baskets AS SELECT tid AS weight, item AS segment FROM t",
+            "baskets, weight, segment",
+        ),
         ("", "t, (tid % 2, tid // 2), lower(upper(item))"),
         ("", "t, 'order ' || tid, item"),
         ("", "t, md5(tid::VARCHAR)::UUID, [item, item, NULL]"),
-        ("CREATE TABLE v AS SELECT list(item) AS l FROM t GROUP BY tid", "v, row_number() OVER (), l"),
+        (
+            "CREATE TABLE v AS SELECT list(item) AS l FROM t GROUP BY tid",
+            "v, row_number() OVER (), l",
+        ),
         ("CREATE TABLE v AS SELECT tid, [item]::VARCHAR[1] AS l FROM t", "v, tid, l"),
     ],
 )
@@ -40,7 +49,7 @@ def test_sources_and_expressions(con, setup, arguments):
 
 
 def test_files_frames_and_one_shot_readers(con, tmp_path):
-    table = con.execute("FROM t").to_arrow_table()
+    table = con.sql("FROM t").to_arrow_table()
     con.execute(f"COPY t TO '{tmp_path}/t.parquet'")
     con.register("frame", pd.DataFrame(table.to_pydict()))
     con.register("reader", pa.RecordBatchReader.from_batches(table.schema, table.to_batches(2)))
@@ -49,13 +58,22 @@ def test_files_frames_and_one_shot_readers(con, tmp_path):
 
 
 def test_a_random_view_is_read_once(con):
-    con.execute("CREATE VIEW v AS SELECT range AS tid, 'a' AS item FROM range(9999) WHERE random() < 0.5")
+    con.execute(
+        "CREATE VIEW v AS SELECT range AS tid, 'a' AS item FROM range(9999) WHERE random() < 0.5"
+    )
     for source in ("itemsets(v, tid, item, top_k := 1)", "item_counts(v, tid, item)"):
         assert rows_of(con, f"SELECT support FROM fpm.{source}") == [(1.0,)]
 
 
 def test_a_named_item_that_does_not_fit_matches_nothing(con):
-    for named, rows in [("[2]", 2), ("'2'", 2), ("[2.0]", 2), ("[1.5]", 0), ("['x']", 0), ("[NULL]", 0)]:
+    for named, rows in [
+        ("[2]", 2),
+        ("'2'", 2),
+        ("[2.0]", 2),
+        ("[1.5]", 0),
+        ("['x']", 0),
+        ("[NULL]", 0),
+    ]:
         source = f"fpm.itemsets(t, tid, pos, min_count := 1, containing := {named})"
         assert len(patterns_of(con, source)) == rows
 

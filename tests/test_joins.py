@@ -63,7 +63,8 @@ def test_recommend(con, rank_by):
     for rng in seeded(SEEDS // 3):
         load_baskets(con, random_baskets(rng, 30, items=7))
         con.execute(
-            "CREATE OR REPLACE TABLE r AS FROM fpm.rules(t, tid, item, min_count := 2, max_consequent := 2)"
+            "CREATE OR REPLACE TABLE r AS "
+            "FROM fpm.rules(t, tid, item, min_count := 2, max_consequent := 2)"
         )
         rules = rows_of(con, f"SELECT antecedent, consequent, {rank_by} FROM r")
         baskets, k = random_baskets(rng, 20, items=5), rng.choice([1, 2, 9])
@@ -88,7 +89,8 @@ def test_recommend_keeps_to_the_segment(con):
         CREATE TABLE r AS FROM (VALUES ('n', ['a'], ['x'], 0.5), (NULL, ['a'], ['y'], 0.6))
             v(segment, antecedent, consequent, confidence);
         CREATE TABLE plain AS SELECT * EXCLUDE (segment) FROM r;
-        CREATE TABLE t AS FROM (VALUES ('n', 1, 'a'), ('s', 2, 'a'), (NULL, 3, 'a')) v(store, tid, item)
+        CREATE TABLE t AS FROM (VALUES ('n', 1, 'a'), ('s', 2, 'a'), (NULL, 3, 'a'))
+            v(store, tid, item)
     """)
     query = "SELECT tid, item FROM fpm.recommend(r, t, tid, item, segment := store)"
     assert rows_of(con, query) == [(1, "x"), (3, "y")]
@@ -101,7 +103,8 @@ def test_recommend_keeps_to_the_segment(con):
 def test_patterns_are_cast_to_the_items_type(con):
     con.execute("""
         CREATE TABLE t AS FROM (VALUES (1, 2), (1, 7)) v(tid, item);
-        CREATE TABLE p AS FROM (VALUES (['2', '007']), (['1.5']), (['milk']), (['2', NULL])) v(items)
+        CREATE TABLE p AS FROM (VALUES (['2', '007']), (['1.5']), (['milk']), (['2', NULL]))
+            v(items)
     """)
     counts = con.execute("SELECT items, count FROM fpm.recount(p, items, t, tid, item) ORDER BY 1")
     assert counts.fetchall() == [(["1.5"], 0), (["2", "007"], 1), (["2", None], 0), (["milk"], 0)]

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from scipy import stats
-
 from support import SEEDS, load_baskets, random_baskets, rows_of, seeded
 
 NAMES = ("count", "antecedent_count", "consequent_count", "total")
@@ -17,7 +16,7 @@ NAMES = ("count", "antecedent_count", "consequent_count", "total")
 
 def measured(con, tables, **columns):
     con.register("r", pa.table(dict(zip(NAMES, zip(*tables, strict=True), strict=True)) | columns))
-    return con.execute("FROM fpm.measures(r)").to_arrow_table().to_pylist()
+    return con.sql("FROM fpm.measures(r)").to_arrow_table().to_pylist()
 
 
 def ratio(above, below):
@@ -64,7 +63,8 @@ def test_every_small_table_and_some_huge_ones(con):
     ]
     for row in measured(con, [*small, *random_tables(10**10)]):
         wanted = formulas(*(row[name] for name in NAMES))
-        assert {name: row[name] for name in wanted} == pytest.approx(wanted, rel=1e-12, abs=0)
+        for name, value in wanted.items():
+            assert row[name] == (value and pytest.approx(value, rel=1e-12, abs=0)), (name, row)
 
 
 @pytest.mark.parametrize("total", [1, 7, 100, 10**4, 10**6, 10**8, 10**10])

@@ -59,6 +59,33 @@ def test_every_option_equals_filtering_all_sequence_rules(con, algorithm):
         assert rows_of(con, f"SELECT {COUNTS} FROM {source}") == wanted, (source, sequences)
 
 
+def test_top_k_from_closed_itemsets_equals_filtering_all_rules(con, monkeypatch):
+    monkeypatch.setattr("fpmsql.mining.rules.explosive_size", lambda query, limit: 0)
+    for rng in seeded():
+        baskets = random_baskets(rng, items=rng.randint(2, 7))
+        options = random_options(rng, "auto") | {"top_k": rng.choice([1, 5, 40, 500])}
+        load_baskets(con, baskets)
+        frequent = oracle.frequent_itemsets(baskets, options.get("min_count", 1))
+        source = call("rules", "t, tid, item", options)
+        wanted = oracle.rules(frequent, len(baskets), options)
+        assert rows_of(con, f"SELECT {COUNTS} FROM {source}") == wanted, (source, baskets)
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ({}, [((0,), (1,)), ((0,), (2,))]),
+        ({"consequent_in": [0]}, [((1,), (0,)), ((1, 2), (0,))]),
+        ({"min_size": 100}, [((*range(99),), (99,)), ((*range(98), 99), (98,))]),
+        ({"min_lift": 1.1}, []),
+    ],
+)
+def test_top_k_of_one_long_basket(con, options, rules):
+    load_baskets(con, [list(range(100))])
+    source = call("rules", "t, tid, item", {"top_k": 2} | options)
+    assert rows_of(con, f"SELECT antecedent, consequent FROM {source}") == rules
+
+
 def test_a_rule_meets_its_own_confidence_and_lift(con):
     load_baskets(con, random_baskets(next(seeded()), 97, items=5))
     con.execute("CREATE TABLE r AS FROM fpm.rules(t, tid, item, min_count := 1)")

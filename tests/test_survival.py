@@ -9,9 +9,9 @@ import time
 
 import duckdb
 import pytest
+from support import rows_of
 
 from fpmsql import jobs, parking
-from support import rows_of
 
 # Every set of these items is closed, and every sequence too, so no miner ever finishes.
 ENDLESS = """
@@ -58,7 +58,9 @@ def test_an_explosion_fails_with_advice_that_works(con, call):
     advice = [way.removeprefix("set ") for way in str(error.value).split(", ") if ":=" in way]
     assert advice
     for way in advice:
-        assert rows_of(con, f"SELECT count(*) FROM fpm.{call}, {way.removeprefix('use ')})") > [(0,)]
+        assert rows_of(con, f"SELECT count(*) FROM fpm.{call}, {way.removeprefix('use ')})") > [
+            (0,)
+        ]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,9 @@ def test_an_explosion_fails_with_advice_that_works(con, call):
     ],
 )
 def test_growth_out_of_sight_is_refused(con, call):
-    con.execute(ENDLESS).execute("CREATE TABLE wide AS SELECT 1 AS tid, range AS item FROM range(50000)")
+    con.execute(ENDLESS).execute(
+        "CREATE TABLE wide AS SELECT 1 AS tid, range AS item FROM range(50000)"
+    )
     con.execute("SET memory_limit = '60MB'")
     with pytest.raises(duckdb.InvalidInputException, match="memory_limit"):
         con.execute(f"SELECT count(*) FROM fpm.{call}").fetchall()
@@ -104,7 +108,7 @@ def test_limit_error_and_interrupt_end_the_search(con, call):
 
 def test_a_reader_that_pauses_loses_nothing(con):
     con.execute("CREATE TABLE t AS SELECT 1 AS tid, range AS item FROM range(20)")
-    reader = con.execute("FROM fpm.itemsets(t, tid, item, min_count := 1)").to_arrow_reader(1000)
+    reader = con.sql("FROM fpm.itemsets(t, tid, item, min_count := 1)").to_arrow_reader(1000)
     first = reader.read_next_batch()
     time.sleep(3 * jobs.SECONDS_AHEAD)
     assert rows_of(con.cursor(), "SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 3)")

@@ -4,9 +4,7 @@ Weights are kept in binary: a row has a bit in one run of words for each bit of 
 word's `shift` says which power of two its bits stand for. Unit weights need no shifts.
 """
 
-import numpy as np
-
-from .jit import Array, helper, inlined
+from .jit import Array, helper, inlined, unsigned
 from .machine import popcount, prefetch
 from .rows import LOOKAHEAD, Rows
 
@@ -85,7 +83,7 @@ def fill_bitmaps(
             if bits == 1 or rows.weights[row] >> shift & 1:
                 bit = 1 << filled
                 for place in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
-                    item = rows.items[np.uint64(place)]
+                    item = rows.items[unsigned(place)]
                     if item < lowest:
                         break
                     column[item] |= bit

@@ -7,7 +7,7 @@ that can go on, so there is an END for every event at which one ends.
 import numpy as np
 
 from .events import Events
-from .jit import Array, Record, helper, inlined, record
+from .jit import Array, Record, helper, inlined, record, signed, unsigned
 
 # `deadline` is the event before which the rest must match: the best over the matches that end here.
 END = record(event=np.uint32, deadline=np.uint32, sequence=np.uint32)
@@ -16,16 +16,14 @@ END = record(event=np.uint32, deadline=np.uint32, sequence=np.uint32)
 @inlined
 def deadline_from(events: Events, sequence: int, event: int) -> int:
     """The deadline of a match that starts at `event`."""
-    return (
-        np.int64(events.span_stop[event]) if len(events.span_stop) else events.starts[sequence + 1]
-    )
+    return signed(events.span_stop[event]) if len(events.span_stop) else events.starts[sequence + 1]
 
 
 @inlined
 def followers(events: Events, event: int, deadline: int) -> tuple[int, int]:
     """The range of events that may come next."""
     stop = min(deadline, events.next_stop[event]) if len(events.next_stop) else deadline
-    return np.int64(events.next_start[event]), np.int64(stop)
+    return signed(events.next_start[event]), signed(stop)
 
 
 @inlined
@@ -65,7 +63,7 @@ def add_end(ends: Array, start: int, stop: int, event: int, parent: Record) -> i
 def add_first_ends(events: Events, sequence: int, item: int, ends: Array, stop: int) -> int:
     """Append the ends of the pattern of one item in one sequence. Return the new stop."""
     for event in range(events.starts[sequence], events.starts[sequence + 1]):
-        if events.items[np.uint64(event)] == item:
+        if events.items[unsigned(event)] == item:
             set_end(ends[stop], event, deadline_from(events, sequence, event), sequence)
             stop += 1
             if events.is_greedy:

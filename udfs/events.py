@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import Array, helper, kernel
+from .jit import Array, helper, kernel, signed
 from .memory import Memory
 from .patterns import starts_of
 from .ranking import Population, Ranking, TidMap, basket_states
@@ -157,7 +157,7 @@ def _scatter(
                 found = ranks[np.uint32(state.segment)]
                 if state.weight and (found != filler or keeps_rest):
                     if len(keys):
-                        keys[cursors[sequence]] = np.int64(tidmap.times[entry]) << 32 | found
+                        keys[cursors[sequence]] = signed(tidmap.times[entry]) << 32 | found
                     cursors[sequence] += 1
         for rank in own:
             ranks[ranking.items[rank].segment] = filler
@@ -190,7 +190,7 @@ def _bound_events(keys: Array, start: int, stop: int, clock: Clock, events: Even
         if len(events.times):
             events.times[event] = time
         if len(clock.earliest_next):
-            earliest = np.int64(clock.earliest_next[time]) << 32
+            earliest = signed(clock.earliest_next[time]) << 32
             events.next_start[event] = lower_bound(keys, step_stop, stop, earliest)
         if len(clock.latest_last):
             beyond = clock.latest_last[time] + 1 << 32
@@ -202,7 +202,7 @@ def _bound_events(keys: Array, start: int, stop: int, clock: Clock, events: Even
         if event > start and events.step_stop[event - 1] == event:
             steps_ahead -= 1
         while skip_stop < stop and (steps_ahead < clock.max_skip + 2 or clock.max_skip < 0):
-            skip_stop, steps_ahead = np.int64(events.step_stop[skip_stop]), steps_ahead + 1
+            skip_stop, steps_ahead = signed(events.step_stop[skip_stop]), steps_ahead + 1
         events.next_stop[event] = skip_stop
         if len(clock.latest_next):
             beyond = clock.latest_next[keys[event] >> 32] + 1 << 32

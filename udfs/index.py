@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import Array, inlined, kernel, record
+from .jit import Array, inlined, kernel, record, unsigned
 from .machine import hash_slot
 from .memory import Memory
 from .patterns import Page, Patterns, add_row, has_room
@@ -30,7 +30,7 @@ def root_of(index: Array, group: int) -> int:
 @inlined
 def _probe(index: Array, edge: int) -> int:
     slot = hash_slot(edge, len(index))
-    while index[np.uint64(slot)].edge != edge and index[np.uint64(slot)].edge != 0:
+    while index[unsigned(slot)].edge != edge and index[unsigned(slot)].edge != 0:
         slot = slot + 1 if slot + 1 < len(index) else 0
     return slot
 
@@ -40,7 +40,7 @@ def child_of(index: Array, node: int, item: int) -> int:
     if node == MISSING:
         return MISSING
     slot = _probe(index, node + 1 << 31 | item)
-    return slot if index[np.uint64(slot)].edge else MISSING
+    return slot if index[unsigned(slot)].edge else MISSING
 
 
 @inlined
@@ -50,7 +50,7 @@ def count_of(index: Array, group: int, items: Array, is_chosen: Array, chosen: b
     for place in range(len(items)):
         if is_chosen[place] == chosen:
             node = child_of(index, node, items[place])
-    return 0 if node == MISSING else index[np.uint64(node)].count
+    return 0 if node == MISSING else index[unsigned(node)].count
 
 
 @kernel

@@ -16,6 +16,10 @@ Array = np.ndarray
 Record = Any  # one element of a structured array; kernels change its fields in place
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Casts. An unsigned index spares the test for a negative one.
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
+
 # Kernels never allocate. So every array passes through the memory budget, and numba's reference
 # counts, which cost more than most of these functions do, can be left out.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

@@ -1,11 +1,13 @@
 """Processor instructions that numba has no name for. LLVM supplies them on any processor."""
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 
 VECTOR_BYTES = 32
 _WORD = ir.IntType(64)

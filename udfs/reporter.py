@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .goal import ALL, Goal
-from .jit import Array, helper, inlined, record
+from .jit import Array, helper, inlined, record, unsigned
 from .machine import window
 from .memory import Memory
 from .patterns import Page, add_row, has_room
@@ -115,8 +115,8 @@ def _merge(reporter: Reporter, chosen: int, row: Array) -> None:
         return
     from_fixed = 0
     for index in range(len(row)):
-        fixed = reporter.fixed[np.uint64(from_fixed)]
-        optional = reporter.optional[reporter.chosen[np.uint64(index - from_fixed)]]
+        fixed = reporter.fixed[unsigned(from_fixed)]
+        optional = reporter.optional[reporter.chosen[unsigned(index - from_fixed)]]
         row[index] = min(fixed, optional)
         from_fixed += fixed < optional
 

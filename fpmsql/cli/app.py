@@ -4,11 +4,11 @@ import logging
 import os
 from collections.abc import Sequence
 
-import click
+import typer
 
 from ..errors import MiningError
 from . import interrupts
-from .commands import fpmsql
+from .commands import app
 from .messages import NoteOnce, describe, note
 
 
@@ -18,20 +18,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     compile_log.setLevel(logging.INFO)
     compile_log.handlers = [NoteOnce()]
     try:
-        return fpmsql.main(arguments, "fpmsql", standalone_mode=False) or 0
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        return 0
-    except click.ClickException as error:
+        return app(arguments, "fpmsql", standalone_mode=False) or 0
+    except typer.TyperException as error:
         note(f"Error: {' '.join(error.format_message().split())}")
         return error.exit_code
     except Exception as error:
-        if isinstance(error, click.Abort) or interrupts.pressed.is_set():
-            note("Interrupted.")
-            os._exit(130)  # an orderly exit would wait for a compilation to end
         import duckdb
 
         if not isinstance(error, MiningError | duckdb.Error | OSError | UnicodeError):
             raise
-        note(f"Error: {describe(error)}")
+        if not interrupts.pressed.is_set():
+            note(f"Error: {describe(error)}")
         return 1
+    finally:
+        if interrupts.pressed.is_set():
+            note("Interrupted.")
+            os._exit(130)  # an orderly exit would wait for a compilation to end

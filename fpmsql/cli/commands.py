@@ -1,30 +1,29 @@
 """The commands, their arguments and their help."""
 
-from typing import Any
+from typing import Annotated, Any
 
-import click
-from click.shell_completion import get_completion_class
+import typer
 
 from .options import FILE, RESOURCES, Command, of_functions, taking
 
-PATH = click.Path(readable=False)  # completes as a path; the commands say what is wrong with one
-database_argument = click.argument("database", metavar="DB", type=PATH)
-source_argument = click.argument("path", metavar="FILE | DB", type=PATH)
-table_argument = click.argument("table", metavar="TABLE", required=False)
+Database = Annotated[str, typer.Argument(metavar="DB")]
+Source = Annotated[str, typer.Argument(metavar="FILE|DB")]
+Table = Annotated[str, typer.Argument(metavar="TABLE")]
+OptionalTable = Annotated[str | None, typer.Argument(metavar="TABLE")]
 
-
-class Group(click.Group):
-    command_class = Command
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group(
-    cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+app = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="fpmsql")
-def fpmsql() -> None:
+command = app.command(cls=Command)
+
+
+@app.callback(invoke_without_command=True)
+def fpmsql(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
     """Frequent itemsets, association rules and sequential patterns, mined inside DuckDB.
 
     \b
@@ -32,11 +31,16 @@ def fpmsql() -> None:
       fpmsql demo shop.duckdb
       fpmsql rules orders.csv --tid order_id --item product --min-support 1%
     """
+    if version:
+        from importlib.metadata import version as version_of
+
+        typer.echo(f"fpmsql {version_of('fpmsql')}")
+    elif context.invoked_subcommand is None:
+        typer.echo(context.get_help())
 
 
-@fpmsql.command()
-@click.argument("database", metavar="[DB]", type=PATH, default=":memory:")
-def demo(database: str) -> None:
+@command
+def demo(database: Annotated[str, typer.Argument(metavar="DB")] = ":memory:") -> None:
     """Make a small shop and mine it.
 
     With DB, the shop's tables are kept there. Existing tables are never overwritten.
@@ -50,12 +54,14 @@ def demo(database: str) -> None:
     run_demo(database)
 
 
+@command
 @taking("tid", "item", "pos", *FILE, "replace", *RESOURCES)
-@fpmsql.command()
-@database_argument
-@click.argument("file", type=PATH)
-@click.option("--table", metavar="NAME", required=True, help="The table to create.")
-def load(database: str, file: str, table: str, **given: Any) -> None:
+def load(
+    database: Database,
+    file: Annotated[str, typer.Argument(metavar="FILE")],
+    table: Annotated[str, typer.Option(metavar="NAME", help="The table to create.")],
+    **given: Any,
+) -> None:
     """Load a file into a table, whole or not at all.
 
     FILE is CSV, TSV, Parquet, JSON Lines, Excel, FIMI or SPMF, or a quoted glob. DB is created if
@@ -70,11 +76,9 @@ def load(database: str, file: str, table: str, **given: Any) -> None:
     run_load(database, file, table, given)
 
 
+@command
 @taking(*of_functions("profile"), *FILE)
-@fpmsql.command()
-@source_argument
-@table_argument
-def profile(path: str, table: str | None, **given: Any) -> None:
+def profile(path: Source, table: OptionalTable = None, **given: Any) -> None:
     """Count the baskets and items of a file or table.
 
     \b
@@ -86,11 +90,9 @@ def profile(path: str, table: str | None, **given: Any) -> None:
     run_function("profile", path, table, given)
 
 
-@taking(*of_functions("itemsets"), *FILE)
-@fpmsql.command()
-@source_argument
-@table_argument
-def itemsets(path: str, table: str | None, **given: Any) -> None:
+@command
+@taking(*of_functions("itemsets"), *FILE, "cluster")
+def itemsets(path: Source, table: OptionalTable = None, **given: Any) -> None:
     """Find the items that occur together.
 
     \b
@@ -103,11 +105,9 @@ def itemsets(path: str, table: str | None, **given: Any) -> None:
     run_function("itemsets", path, table, given)
 
 
-@taking(*of_functions("rules", "sequence_rules"), *FILE)
-@fpmsql.command()
-@source_argument
-@table_argument
-def rules(path: str, table: str | None, **given: Any) -> None:
+@command
+@taking(*of_functions("rules", "sequence_rules"), *FILE, "cluster")
+def rules(path: Source, table: OptionalTable = None, **given: Any) -> None:
     """Find rules: baskets with these items also hold that one.
 
     With --pos they are sequence rules: these items, and later that one.
@@ -122,11 +122,9 @@ def rules(path: str, table: str | None, **given: Any) -> None:
     run_function("sequence_rules" if given["pos"] else "rules", path, table, given)
 
 
-@taking(*of_functions("sequences"), "steps", *FILE)
-@fpmsql.command()
-@source_argument
-@table_argument
-def sequences(path: str, table: str | None, steps: bool | None, **given: Any) -> None:
+@command
+@taking(*of_functions("sequences"), "steps", *FILE, "cluster")
+def sequences(path: Source, table: OptionalTable = None, **given: Any) -> None:
     """Find the items that follow each other.
 
     \b
@@ -136,15 +134,17 @@ def sequences(path: str, table: str | None, steps: bool | None, **given: Any) ->
     """
     from .mining import run_function
 
-    run_function("basket_sequences" if steps else "sequences", path, table, given)
+    run_function("basket_sequences" if given["steps"] else "sequences", path, table, given)
 
 
+@command
 @taking(*of_functions("recommend"))
-@fpmsql.command()
-@database_argument
-@click.argument("rules")
-@click.argument("table")
-def recommend(database: str, rules: str, table: str, **given: Any) -> None:
+def recommend(
+    database: Database,
+    rules: Annotated[str, typer.Argument(metavar="RULES")],
+    table: Table,
+    **given: Any,
+) -> None:
     """Suggest items for each basket, from a table of rules.
 
     \b
@@ -156,13 +156,14 @@ def recommend(database: str, rules: str, table: str, **given: Any) -> None:
     run_function("recommend", database, table, given, rules)
 
 
-@fpmsql.command()
-@database_argument
-@click.argument("table")
-@click.option(
-    "-o", "--output", metavar="FILE", type=PATH, required=True, help="The HTML file to write."
-)
-def report(database: str, table: str, output: str) -> None:
+@command
+def report(
+    database: Database,
+    table: Table,
+    output: Annotated[
+        str, typer.Option("-o", "--output", metavar="FILE", help="The HTML file to write.")
+    ],
+) -> None:
     """Draw a table of patterns as one HTML file that works offline.
 
     \b
@@ -174,11 +175,9 @@ def report(database: str, table: str, output: str) -> None:
     run_report(database, table, output)
 
 
+@command
 @taking("show_sql", *RESOURCES)
-@fpmsql.command()
-@database_argument
-@click.argument("table")
-def refresh(database: str, table: str, **given: Any) -> None:
+def refresh(database: Database, table: Table, **given: Any) -> None:
     """Mine a table that --into saved again, from today's data.
 
     Nothing outside the database can be read or written, and only TABLE changes.
@@ -192,12 +191,13 @@ def refresh(database: str, table: str, **given: Any) -> None:
     run_refresh(database, table, given)
 
 
-@taking("format", "output", "max_rows", *RESOURCES)
-@fpmsql.command()
-@database_argument
-@click.argument("query", required=False)
-@click.option("--read-only", is_flag=True, help="Refuse changes, and let others read meanwhile.")
-def sql(database: str, query: str | None, **given: Any) -> None:
+@command
+@taking("format", "output", "max_rows", "read_only", *RESOURCES)
+def sql(
+    database: Database,
+    query: Annotated[str | None, typer.Argument(metavar="QUERY")] = None,
+    **given: Any,
+) -> None:
     """Run SQL with the fpm functions at hand.
 
     Without QUERY it opens a prompt, or runs the script on standard input. DB may be :memory:.
@@ -209,19 +209,3 @@ def sql(database: str, query: str | None, **given: Any) -> None:
     from .shell import run_sql
 
     run_sql(database, query, given)
-
-
-@fpmsql.command()
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-def completion(shell: str) -> None:
-    """Print the script that makes Tab complete commands and options.
-
-    Source it from your shell's start-up file.
-
-    \b
-    Example:
-      fpmsql completion bash
-    """
-    completer = get_completion_class(shell)
-    assert completer is not None
-    click.echo(completer(fpmsql, {}, "fpmsql", "_FPMSQL_COMPLETE").source())

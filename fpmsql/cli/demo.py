@@ -3,7 +3,7 @@
 import shlex
 import textwrap
 
-import click
+import typer
 
 from ..data.shop import create_shop
 from ..data.tour import tour
@@ -17,11 +17,11 @@ def run_demo(path: str) -> None:
             create_shop(database.con)
         for heading, remark, sql in tour(database.con):
             query = sql.replace("fpm.", f"{database.catalog}.")
-            click.secho(f"\n{heading}", bold=True)
-            click.echo(f"{remark}\n")
-            click.secho(textwrap.indent(query, "    ") + "\n", fg="cyan")
+            typer.secho(f"\n{heading}", bold=True)
+            typer.echo(f"{remark}\n")
+            typer.secho(textwrap.indent(query, "    ") + "\n", fg="cyan")
             Output("table").write(database.con, database.con.sql(query), View())
     if path == MEMORY:
-        click.echo("\nTo keep the shop and query it yourself: fpmsql demo shop.duckdb")
+        typer.echo("\nTo keep the shop and query it yourself: fpmsql demo shop.duckdb")
     else:
-        click.echo(f"\nTo query the shop yourself: fpmsql sql {shlex.quote(path)}")
+        typer.echo(f"\nTo query the shop yourself: fpmsql sql {shlex.quote(path)}")

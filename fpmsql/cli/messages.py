@@ -16,7 +16,7 @@ SQL_ADVICE = {
     "an INTERVAL, such as INTERVAL 10 MINUTE": "a length of time, such as '10 minutes'",
     "not an INTERVAL": "not a length of time",
     "cast it, as in pos::TIMESTAMP": "give --pos a column of such a type, or a view that casts it",
-    "segment := expr": "--by COL",
+    "segment := ...": "--by COL",
 }
 
 

@@ -1,8 +1,10 @@
 """The commands that call an `fpm` function: from their options to a call, and on to its output."""
 
+import duckdb
+
 from ..arguments import SIGNATURES
-from ..calls import Call, TableName, qualified
-from ..errors import MiningError
+from ..calls import Call, TableName, qualified, view_parquet
+from ..errors import MiningError, needing_extra
 from ..loading import find_column
 from . import options
 from .advice import explain_nothing, note_skipped_rows
@@ -37,7 +39,9 @@ def run_function(
     output = Output.chosen(given)
     mode: Mode = "write" if given["into"] and not given["show_sql"] else "read"
     with open_database(MEMORY if table is None else path, mode, given) as database:
-        if table is None:
+        if given.get("cluster"):
+            source = view_parquet(database.con, path)
+        elif table is None:
             source, given = load_for_mining(database, path, given)
         else:
             source = database.find(table).name
@@ -52,10 +56,33 @@ def run_function(
         if given["show_sql"]:
             show_sql(call.sql(database.catalog))
             return
+        if given.get("cluster"):
+            if not _deliver(
+                database, call, _on_cluster(database, call, path, given), output, given
+            ):
+                note("No patterns.")
+            return
         with speaking_of_flags():
             note_skipped_rows(database, call)
-            if not _deliver(database, call, output, given):
+            if not _deliver(
+                database, call, call.run(database.con, database.catalog), output, given
+            ):
                 note(explain_nothing(database, call))
+
+
+def _on_cluster(database: Database, call: Call, path: str, given: Given) -> duckdb.DuckDBPyRelation:
+    with needing_extra("cluster"):
+        from ..cluster import cluster_at, mine_on_cluster
+
+    [(memory,)] = database.con.execute(
+        "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
+    ).fetchall()
+    with (
+        cluster_at(given["cluster"], given["threads"], memory) as client,
+        speaking_of_flags(),
+        progress("Working"),
+    ):
+        return mine_on_cluster(database.con, client, path, call, database.catalog)
 
 
 def _check_usage(function: str, table: str | None, given: Given) -> None:
@@ -66,6 +93,10 @@ def _check_usage(function: str, table: str | None, given: Given) -> None:
         raise MiningError("--replace needs --into TABLE")
     if table is None and given["into"]:
         raise MiningError("--into needs a database: `fpmsql load` the file first, or use --output")
+    if given.get("cluster") and (
+        table is not None or any(given[n] is not None for n in options.FILE)
+    ):
+        raise MiningError("--cluster takes a Parquet FILE or a quoted glob, as it is")
     if table is not None and (unused := [n for n in options.FILE if given.get(n) is not None]):
         raise MiningError(f"{flag(unused[0])} is for reading a FILE, not a table of a database")
 
@@ -97,10 +128,11 @@ def _columns(
     return columns
 
 
-def _deliver(database: Database, call: Call, output: Output, given: Given) -> int:
+def _deliver(
+    database: Database, call: Call, rows: duckdb.DuckDBPyRelation, output: Output, given: Given
+) -> int:
     """Send the call's rows wherever they were asked for, and return how many there were."""
     target = _target(database, call, given) if given["into"] else None
-    rows = call.run(database.con, database.catalog)
     if target:
         with progress("Working"):
             count = save(database, target, rows, call, bool(given["replace"]))

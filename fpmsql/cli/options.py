@@ -1,11 +1,13 @@
 """Every option that commands share, declared once, in the sections that help shows."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import groupby
-from typing import Any
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-import click
+import typer
+from typer.core import TyperCommand, TyperOption
 
 from ..arguments import SIGNATURES
 
@@ -13,17 +15,22 @@ LAYOUTS = ("table", "baskets", "onehot", "attributes", "fimi", "spmf")
 FORMATS = ("table", "csv", "json", "jsonl", "parquet", "fimi", "spmf")
 ANY = "any"
 
-
-class Option(click.Option):
-    section = "Options"
+Function = TypeVar("Function", bound=Callable[..., None])
 
 
-class Command(click.Command):
-    """A command whose help lists its options by section."""
+class Option(NamedTuple):
+    name: str
+    flags: list[str]
+    kind: Any
+    settings: dict[str, Any]
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        for title, members in groupby(options, lambda o: getattr(o, "section", Option.section)):
+
+class Command(TyperCommand):
+    """A command whose help lists its options by section, as plain text."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        options = [param for param in self.get_params(ctx) if isinstance(param, TyperOption)]
+        for title, members in groupby(options, lambda option: option.rich_help_panel or "Options"):
             with formatter.section(title):
                 formatter.write_dl([row for o in members if (row := o.get_help_record(ctx))])
 
@@ -32,40 +39,52 @@ def fraction(text: str) -> float:
     try:
         return float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
     except ArithmeticError:
-        raise ValueError(f"{text!r} is neither a fraction (0.01) nor a percentage (1%)") from None
+        raise typer.BadParameter(
+            f"{text!r} is neither a fraction (0.01) nor a percentage (1%)"
+        ) from None
 
 
 def number_or_any(text: str) -> int | str:
     if not (text.isdecimal() or text.lower() == ANY):
-        raise ValueError(f"{text!r} is neither a whole number nor {ANY!r}")
+        raise typer.BadParameter(f"{text!r} is neither a whole number nor {ANY!r}")
     return int(text) if text.isdecimal() else ANY
 
 
-def option(flags: str, takes: str, help: str, **settings: Any) -> Option:
-    """`takes` is the value's placeholder in help, and tells its type. An unused option is None."""
-    kinds: dict[str, dict[str, Any]] = {
-        "": {"is_flag": True, "metavar": None},
-        "N": {"type": int},
-        "NUMBER": {"type": float},
-        "FRACTION": {"type": fraction},
-        "FILE": {"type": click.Path(dir_okay=False, readable=False)},
-    }
-    usual: dict[str, Any] = {"metavar": takes, "help": help, "default": None}
-    return Option(flags.split(), **usual | kinds.get(takes, {}) | settings)
+def option(flags: str, takes: str, help: str, kind: Any = None, **settings: Any) -> Option:
+    """`takes` is the value's placeholder in help, and tells its type. An unused option is None.
+
+    The option is named after its first long flag, unless a bare word follows the flags.
+    """
+    words = flags.split()
+    first = next(word for word in words if word.startswith("--")).partition("/")[0]
+    name = first[2:].replace("-", "_") if words[-1].startswith("-") else words.pop()
+    kind = kind or {"": bool, "N": int, "NUMBER": float}.get(takes, str)
+    usual: dict[str, Any] = {"metavar": takes or None, "help": help, "show_default": False}
+    usual |= {"parser": fraction} if takes == "FRACTION" else {}
+    return Option(name, words, kind, usual | settings)
 
 
-def choice(flags: str, choices: Iterable[str], help: str) -> Option:
-    return Option(flags.split(), type=click.Choice([*choices], case_sensitive=False), help=help)
+def choice(flags: str, choices: Iterable[str], help: str, takes: str = "") -> Option:
+    kind = Literal[*choices]  # type: ignore[valid-type]
+    return option(flags, takes or "|".join(choices), help, kind, case_sensitive=False)
 
 
 def repeated(flags: str, takes: str, help: str) -> Option:
-    return option(flags, takes, f"{help} Repeat for several.", multiple=True)
+    return option(flags, takes, f"{help} Repeat for several.", list[str])
 
 
-def section(title: str, *options: Option) -> dict[str, Option]:
-    for member in options:
-        member.section = title
-    return {str(member.name): member for member in options}
+def section(title: str, *options: Option) -> dict[str, inspect.Parameter]:
+    return {
+        name: inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                kind | None, typer.Option(*flags, rich_help_panel=title, **settings)
+            ],
+        )
+        for name, flags, kind, settings in options
+    }
 
 
 INPUT = section(
@@ -91,11 +110,11 @@ LIMITS = section(
     option("--min-support", "FRACTION", "Least share of the baskets: 0.01 or 1%."),
     option("--min-count", "N", "Least number of baskets."),
     option("--top-k", "N", "Only the N most frequent. Needs no threshold."),
-    option(
+    choice(
         "--target",
-        "KIND",
+        ["all", "closed", "maximal", "generators"],
         "all (default), closed, maximal or, for itemsets, generators.",
-        type=click.Choice(["all", "closed", "maximal", "generators"], case_sensitive=False),
+        "KIND",
     ),
     option("--min-size", "N", "Fewest items in a pattern."),
     option("--max-size", "N", "Most items in a pattern."),
@@ -108,7 +127,9 @@ RULES = section(
     option("--min-confidence", "FRACTION", "Least confidence: 0.5 or 50%."),
     option("--min-lift", "NUMBER", "Least lift."),
     option("--max-antecedent", "N", "Most items on the left."),
-    option("--max-consequent", "N|any", "Most items on the right. Default: 1.", type=number_or_any),
+    option(
+        "--max-consequent", "N|any", "Most items on the right. Default: 1.", parser=number_or_any
+    ),
     repeated("--antecedent-in", "ITEM", "An item that the left side may hold."),
     repeated("--consequent-in", "ITEM", "An item that the right side may hold."),
 )
@@ -139,17 +160,38 @@ OUTPUT = section(
     "Output",
     choice("--format", FORMATS, "Default: table on a terminal, csv in a pipe."),
     option("-o --output", "FILE", "Write a file, in the format that its name says."),
-    option("--max-rows", "N", "Rows that a table shows. Default: 20.", type=click.IntRange(1)),
+    option("--max-rows", "N", "Rows that a table shows. Default: 20.", min=1),
     option("--into", "TABLE", "Save the result as a table of the database."),
     option("--replace", "", "Overwrite the table if it exists."),
     option("--show-sql", "", "Print the SQL instead of running it."),
 )
+ACCESS = section(
+    "Access", option("--read-only", "", "Refuse changes, and let others read meanwhile.")
+)
+CLUSTER = section(
+    "Cluster",
+    option(
+        "--cluster", "ADDRESS", "Mine Parquet files on a Dask cluster: its scheduler, or local."
+    ),
+)
 RESOURCES = section(
     "Resources",
-    option("--threads", "N", "Default: one for each core.", type=click.IntRange(1)),
+    option("--threads", "N", "Default: one for each core.", min=1),
     option("--memory-limit", "SIZE", "Such as 4GB. Default: 80% of the machine's memory."),
 )
-ALL = INPUT | FILE | LIMITS | RULES | SEQUENCES | RECOMMENDATIONS | TUNING | OUTPUT | RESOURCES
+ALL = (
+    INPUT
+    | FILE
+    | LIMITS
+    | RULES
+    | SEQUENCES
+    | RECOMMENDATIONS
+    | TUNING
+    | OUTPUT
+    | ACCESS
+    | CLUSTER
+    | RESOURCES
+)
 
 
 def of_functions(*functions: str) -> set[str]:
@@ -158,11 +200,14 @@ def of_functions(*functions: str) -> set[str]:
     return {*arguments, "where", *OUTPUT, *RESOURCES}
 
 
-def taking(*names: str) -> Callable[[click.Command], click.Command]:
-    """Give a command the shared options that are named."""
+def taking(*names: str) -> Callable[[Function], Function]:
+    """Give a command the shared options that are named. It receives them as `**given`."""
 
-    def add(command: click.Command) -> click.Command:
-        command.params[:0] = [shared for name, shared in ALL.items() if name in names]
+    def add(command: Function) -> Function:
+        *own, _ = inspect.signature(command).parameters.values()
+        parameters = [*own, *(shared for name, shared in ALL.items() if name in names)]
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {p.name: p.annotation for p in parameters}
         return command
 
     return add

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import click
 import duckdb
+import typer
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Condition
@@ -53,7 +53,7 @@ def _is_complete(typed: str) -> bool:
 
 
 def _history() -> History:
-    path = Path(click.get_app_dir("fpmsql"), "history")
+    path = Path(typer.get_app_dir("fpmsql"), "history")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)  # statements can hold secrets

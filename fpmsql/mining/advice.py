@@ -29,27 +29,27 @@ def explosive_size(query: Query, limit: int) -> int:
     return required + bisect_left(range(LONGEST), True, key=has_too_many) - 1
 
 
-def too_many(request: Request, items: int) -> MiningError:
-    ways = _ways_out(request, items)
-    return MiningError(
-        f"there are more than max_patterns ({request.max_patterns:,}) {request.miner.replace('_', ' ')}: "
-        f"{ways}, or raise max_patterns"
-    )
+def too_many(request: Request, items: int, least_count: int) -> MiningError:
+    ways = _ways_out(request, items, least_count)
+    amount = f"max_patterns ({request.max_patterns:,}) {request.miner.replace('_', ' ')}"
+    return MiningError(f"there are more than {amount}: {ways}, or raise max_patterns")
 
 
-def out_of_memory(request: Request, items: int, limit: int) -> MiningError:
+def out_of_memory(request: Request, items: int, least_count: int, limit: int) -> MiningError:
     allowed = "" if limit == UNLIMITED else f" (memory_limit is {limit / 2**20:,.0f} MiB)"
-    ways = _ways_out(request, items) + ", or " if request.is_miner else ""
+    ways = _ways_out(request, items, least_count) + ", or " if request.is_miner else ""
     return MiningError(f"mining would run out of memory{allowed}: {ways}give it more memory")
 
 
-def _ways_out(request: Request, items: int) -> str:
+def _ways_out(request: Request, items: int, least_count: int) -> str:
     """The `max_size` named here is sure to fit: there are no more patterns of `items` items."""
     size, patterns = 0, 0
     while patterns <= request.max_patterns and size <= 64:
         size += 1
         patterns += items**size if request.is_ordered else math.comb(items, size)
     ways = ["raise min_support or min_count"]
+    if request.min_support and least_count == 1:
+        ways = ["add min_count (here min_support asks for a count of only 1)"]
     if request.min_size < size <= min(request.max_size or 64, 64):
         ways.append(f"set max_size := {size - 1}")
     if request.top_k is None:

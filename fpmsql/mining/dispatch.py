@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pyarrow as pa
 
+from ..arrays import field
 from ..parking import Lists
 from ..request import TARGETS, Request, parse_request
 from ..scheduler import Runtime
@@ -22,11 +23,13 @@ from .targets import find_patterns
 from .unpack import read_labels, read_named, read_patterns, read_source
 
 
-
-def run(caller: str, call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None]) -> Pages:
+def run(
+    caller: str, call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None]
+) -> Pages:
     request, labels = parse_request(call["options"].as_py()), read_labels(call)
     memory = Memory(int(call["memory_limit"].as_py() or UNLIMITED))
     runtime = Runtime(call["threads"].as_py(), memory, checkpoint)
+    least_count = field(call["segments"], "threshold", np.int64).min(initial=UNLIMITED)
     try:
         source = read_source(call, lists, request)
         if not request.is_miner:
@@ -36,9 +39,9 @@ def run(caller: str, call: pa.StructScalar, lists: list[Lists], checkpoint: Call
             engine = LocalEngine(_without_unwanted(source, named), request, runtime)
             yield from (miner_for(caller) or mine)(engine, named, labels)
     except Exploded:
-        raise advice.too_many(request, len(labels)) from None
+        raise advice.too_many(request, len(labels), least_count) from None
     except MemoryError:
-        raise advice.out_of_memory(request, len(labels), memory.limit) from None
+        raise advice.out_of_memory(request, len(labels), least_count, memory.limit) from None
 
 
 def mine(engine: Engine, named: Mapping[str, Array], labels: Array) -> Pages:

@@ -58,7 +58,10 @@ def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) ->
     roots["count"], roots["threshold"] = source.totals, source.thresholds
     roots["first_basket"] = source.population.segment_starts[:-1]
     roots["stop_basket"] = source.population.segment_starts[1:]
-    roots["first_rank"], roots["stop_rank"] = ranking.segment_starts[:-1], ranking.segment_starts[1:]
+    roots["first_rank"], roots["stop_rank"] = (
+        ranking.segment_starts[:-1],
+        ranking.segment_starts[1:],
+    )
     roots["head"], roots["extras"], roots["stop"] = bounds[:-1:2], bounds[1::2], bounds[2::2]
     by_role = group_starts(3 * ranking.items["segment"] + _roles(ranking.items, query), 3 * count)
     roots["first_child"], roots["stop_child"] = by_role[LEADER::3], by_role[FOLLOWER::3]
@@ -68,7 +71,7 @@ def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) ->
 
 
 def _roles(items: Array, query: Query) -> Array:
-    """Items rank by role first, so an itemset that holds a leader and no witness starts with one."""
+    """Items rank by role first, so an itemset with a leader and no witness starts with one."""
     if query.shard is not None:
         roles = np.where(np.isin(items["code"], query.shard.own), LEADER, FOLLOWER)
         return np.where(np.isin(items["code"], query.shard.earlier), WITNESS, roles)

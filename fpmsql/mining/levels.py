@@ -42,7 +42,7 @@ class Passes:
     def next_level(self, trie: Trie, is_equisupport: Array) -> tuple[Level, Array]:
         """The candidates that extend the trie's leaves, and their counts."""
         segments = self.items["segment"]
-        item_ranges = np.stack([np.searchsorted(segments, segments, side) for side in SIDES], 1)
+        item_ranges = np.searchsorted(segments, segments[:, None] + [0, 1])
         slices = generate(trie, is_equisupport, item_ranges, self.method, self.runtime.memory)
         parts = [NO_NODES, *self.runtime.alone(slices)]
         level = Level(*map(np.concatenate, zip(*parts, strict=True)))
@@ -76,7 +76,6 @@ class Passes:
                 self.events = cached(self.events, self.runtime.memory)
 
 
-SIDES = ("left", "right")
 NO_NODES = Level(np.empty(0, np.int64), np.empty(0, np.uint32))
 
 

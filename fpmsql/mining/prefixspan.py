@@ -38,7 +38,9 @@ def prefixspan(
     # In a basket sequence, other items of the same step may come before or after the wanted one.
     roles["may_end"] = _is_among(items, None if has_steps else query.last_among)
     may_start = _is_among(items, None if has_steps else query.first_among)
-    may_start = np.flatnonzero(may_start & _is_among(items, query.shard.own if query.shard else None))
+    may_start = np.flatnonzero(
+        may_start & _is_among(items, query.shard.own if query.shard else None)
+    )
     first_items = may_start[np.argsort(-items["count"][may_start], kind="stable")]
     sequence_starts, sequences, event_counts = sequences_by_item(events, ranking, memory)
     problem = Problem(

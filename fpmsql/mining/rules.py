@@ -1,11 +1,13 @@
 """Rules: find the frequent patterns, index their counts, and split each one."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from ..udfs.goal import UNLIMITED, Exploded
+from ..udfs.goal import CLOSED, UNLIMITED, Exploded, Goal
 from ..udfs.jit import Array
 from ..udfs.patterns import NO_PATTERNS, Patterns, concatenate
 from ..udfs.rules import SIDES, Rules, Splitting, split
@@ -13,6 +15,7 @@ from .advice import explosive_size
 from .engine import Engine
 from .query import Query
 from .tables import BYTES_PER_PATTERN, collect, index_with_subsets, with_single_items
+from .tied_rules import Wanted, first_rules_of_closed
 
 PATTERNS_PER_CHUNK = 4096
 # A search of only some baskets leaves subsets to be counted one by one. That pays if they are few.
@@ -91,15 +94,42 @@ class _RuleMiner:
                 best = first_rules(_joined(best, rules), k)
             return best
 
-        fits_memory = explosive_size(
-            self.search, self.engine.runtime.memory.limit // BYTES_PER_PATTERN
-        )
+        listed = min(max(64 * k, 4096), self.engine.runtime.memory.limit // BYTES_PER_PATTERN)
+        search = self.search.aiming(explosive_size=explosive_size(self.search, listed))
         try:
-            yield best_derived(
-                self.engine, self.search.aiming(explosive_size=fits_memory), k, first
-            )
+            yield best_derived(self.engine, search, k, first)
         except Exploded:
-            raise MemoryError from None
+            closed = Query(Goal(CLOSED), self.search.bars)
+            yield best_derived(self.engine, closed, k, partial(self._first_of_closed, k), False)
+
+    def _first_of_closed(self, k: int, closed: Patterns) -> Rules:
+        request, tried = self.engine.request, itertools.count(1)
+
+        def step() -> None:
+            if (steps := next(tried)) % 4096 == 0:
+                self.engine.runtime.checkpoint()
+                if steps > request.max_patterns:
+                    raise Exploded
+
+        wanted = Wanted(
+            self.wanted.goal.min_size,
+            self.wanted.goal.max_size,
+            self.max_antecedent,
+            self.max_consequent,
+            request.min_confidence,
+            request.min_lift,
+            frozenset(self.wanted.containing.tolist()),
+            self._sides(closed),
+            step,
+        )
+        return first_rules_of_closed(closed, self.engine.totals, wanted, k)
+
+    def _sides(self, table: Patterns) -> Array:
+        codes = np.arange(table.items.max(initial=0) + 1)
+        sides = np.empty(len(codes), SIDES)
+        sides["antecedent"] = self.antecedent_in is None or np.isin(codes, self.antecedent_in)
+        sides["consequent"] = self.consequent_in is None or np.isin(codes, self.consequent_in)
+        return sides
 
     def _every_pattern_gives_a_rule(self) -> bool:
         request = self.engine.request
@@ -115,15 +145,11 @@ class _RuleMiner:
             if not request.is_ordered:  # a sequence search lists the prefixes by itself
                 table, depth = self.search.keep(table), 1 if self.max_consequent == 1 else UNLIMITED
             known = with_single_items(engine, table)
-        codes = np.arange(table.items.max(initial=0) + 1)
-        sides = np.empty(len(codes), SIDES)
-        sides["antecedent"] = self.antecedent_in is None or np.isin(codes, self.antecedent_in)
-        sides["consequent"] = self.consequent_in is None or np.isin(codes, self.consequent_in)
         splitting = Splitting(
             self.wanted.aiming(min_size=request.min_size).keep(table),
             index_with_subsets(engine, known, depth),
             engine.totals,
-            sides,
+            self._sides(table),
             request.min_confidence,
             request.min_lift,
             self.max_antecedent,

@@ -42,7 +42,9 @@ class Source:
         codes, pairs = np.append(codes, NO_CODE).astype(np.int32), self.pairs
         if pairs is not None:
             pairs = pairs._replace(first=codes[pairs.first], second=codes[pairs.second])
-        return replace(self, tidmap=self.tidmap._replace(codes=codes[self.tidmap.codes]), pairs=pairs)
+        return replace(
+            self, tidmap=self.tidmap._replace(codes=codes[self.tidmap.codes]), pairs=pairs
+        )
 
     def holding_any(self, codes: Array) -> "Source":
         """Only the baskets that hold one of `codes`; the others get the weight 0."""

@@ -37,13 +37,15 @@ class Wanted:
 
 
 def first_rules_of_closed(closed: Patterns, totals: Array, wanted: Wanted, k: int) -> Rules:
-    """`closed` must hold each segment's closed itemsets from the highest count down to some count."""
+    """`closed` must hold all of a segment's closed itemsets down to some count."""
     order = np.lexsort([-closed.counts, closed.segments]).tolist()
     rows: list[Row] = []
     for segment, members in groupby(order, closed.segments.__getitem__):
         lattice = _Lattice(closed.take(np.array(list(members))), int(totals[segment]), wanted)
         rows += islice(lattice.rules(), k)
-    left, right, counts, left_counts, right_counts, segments = zip(*rows, strict=True) if rows else [()] * 6
+    left, right, counts, left_counts, right_counts, segments = (
+        zip(*rows, strict=True) if rows else [()] * 6
+    )
     return Rules(
         _as_patterns(left, left_counts, segments),
         _as_patterns(right, right_counts, segments),
@@ -51,7 +53,9 @@ def first_rules_of_closed(closed: Patterns, totals: Array, wanted: Wanted, k: in
     )
 
 
-def _as_patterns(lists: Sequence[Items], counts: Sequence[int], segments: Sequence[int]) -> Patterns:
+def _as_patterns(
+    lists: Sequence[Items], counts: Sequence[int], segments: Sequence[int]
+) -> Patterns:
     return Patterns(
         starts_of(np.array([len(items) for items in lists], np.int64)),
         np.array([item for items in lists for item in items], np.int32),
@@ -90,7 +94,7 @@ class _Lattice:
                 yield from heapq.merge(*(self._between(*pair[1:]) for pair in equally_confident))
 
     def _between(self, part: int, whole: int) -> Iterator[Row]:
-        """The rules whose antecedent has the closure `part`, and whose items the closure `whole`."""
+        """The rules whose antecedent has the closure `part`, and whose items have `whole`."""
         wanted, count, left_count = self.wanted, self.counts[whole], self.counts[part]
         start, goal = self.closed_holders[part], self.closed_holders[whole]
 
@@ -99,7 +103,11 @@ class _Lattice:
 
         offers = [item for item in self.sets[whole] if wanted.sides["consequent"][item]]
         if wanted.max_consequent == 1:
-            offers = [i for i in offers if start & self.holders_of[i] == goal and has_lift(self._count([i]))]
+            offers = [
+                i
+                for i in offers
+                if start & self.holders_of[i] == goal and has_lift(self._count([i]))
+            ]
         if not has_lift(count) or self._holders(offers) & start != goal:
             return
         allowed = [item for item in self.sets[part] if wanted.sides["antecedent"][item]]
@@ -108,12 +116,19 @@ class _Lattice:
             rest = [item for item in offers if item not in left]
             room = min(wanted.max_consequent, wanted.max_size - len(left))
             for right in self._subsets(rest, start, goal, room):
-                is_wanted = len(left + right) >= wanted.min_size and wanted.containing.issubset(left + right)
+                is_wanted = len(left + right) >= wanted.min_size and wanted.containing.issubset(
+                    left + right
+                )
                 if is_wanted and has_lift(right_count := self._count(right)):
                     yield left, right, count, left_count, right_count, self.segment
 
     def _subsets(
-        self, items: list[int], start: int, goal: int, longest: int, spare: frozenset[int] | None = None
+        self,
+        items: list[int],
+        start: int,
+        goal: int,
+        longest: int,
+        spare: frozenset[int] | None = None,
     ) -> Iterator[Items]:
         """In order, the subsets that narrow `start` down to `goal` and leave one of `spare` out."""
         with_rest = [*accumulate((self.holders_of[item] for item in reversed(items)), and_)][::-1]

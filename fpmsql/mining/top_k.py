@@ -28,7 +28,11 @@ def best_patterns(engine: Engine, query: Query, k: int) -> Patterns:
 
 
 def best_derived(
-    engine: Engine, query: Query, k: int, derive: Callable[[Patterns], Result]
+    engine: Engine,
+    query: Query,
+    k: int,
+    derive: Callable[[Patterns], Result],
+    may_use_trie: bool = True,
 ) -> Result:
     """For rows that are derived from candidates with at least their count.
 
@@ -36,7 +40,7 @@ def best_derived(
     """
     wanted = 4 * k
     while True:
-        candidates, bars = _run_race(engine, query, Race(wanted, keeps_ties=True))
+        candidates, bars = _run_race(engine, query, Race(wanted, keeps_ties=True), may_use_trie)
         best = derive(candidates)
         is_full = np.bincount(best.segments, minlength=len(bars)) == k
         if (is_full | (bars == engine.thresholds)).all():
@@ -44,13 +48,16 @@ def best_derived(
         wanted = 4 * max(wanted, int(np.bincount(candidates.segments).max()))
 
 
-def _run_race(engine: Engine, query: Query, race: Race) -> tuple[Patterns, Array]:
+def _run_race(
+    engine: Engine, query: Query, race: Race, may_use_trie: bool = True
+) -> tuple[Patterns, Array]:
     """The winners, and each segment's final bar. Small pages bring the bar up to date often."""
     bars, memory = Bars(engine.thresholds), engine.runtime.memory
     rows = min(max(race.k * len(engine.thresholds), 256), PAGE_ROWS)
     query = replace(query.aiming(frequent_first=True), bars=bars, race=race, page_rows=rows)
     winners = lead(engine.depth_first(query), query, memory)
-    if engine.uses_trie:  # it counts a whole level at once, so it needs the bar from the start
+    # The trie counts a whole level at once, so it needs the bar from the start.
+    if engine.uses_trie and may_use_trie:
         pages = engine.search(query)
         winners = collect(pages, memory) if race.keeps_ties else lead(pages, query, memory)
     return winners, bars.current["count"]
@@ -71,7 +78,9 @@ def lead(pages: Iterable[Patterns], query: Query, memory: Memory) -> Patterns:
         keys = [-table.counts] if keeps_ties else _pattern_keys(table)
         best = table.take(_first_rows(k, table.segments, keys))
         lasts = np.flatnonzero(_places(best.segments) == k - 1)
-        bars.lift(best.segments[lasts], best.counts[lasts], UNLIMITED if keeps_ties else best.sizes[lasts])
+        bars.lift(
+            best.segments[lasts], best.counts[lasts], UNLIMITED if keeps_ties else best.sizes[lasts]
+        )
         is_tied = table.counts >= bars.current["count"][table.segments]
         parts, new_rows = [table.where(is_tied) if keeps_ties else best], 0
     return parts[0]

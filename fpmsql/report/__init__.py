@@ -1,15 +1,12 @@
 """One self-contained HTML page for a table of patterns."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import duckdb
 
-from ..errors import MiningError
+from ..errors import needing_extra
 
 __all__ = ["render_report"]
-
-LIBRARIES = ("plotly", "networkx", "jinja2")
 
 
 def render_report(
@@ -20,8 +17,7 @@ def render_report(
     `parameters` describes the run, as in `{"function": "rules", "min_count": 5}`.
     The connection is only read, and needs no `fpm` catalog.
     """
-    if missing := [name for name in LIBRARIES if find_spec(name) is None]:
-        raise MiningError(f"reports need the `report` extra: pip install {' '.join(missing)}")
-    from .page import render
+    with needing_extra("report"):
+        from .page import render
 
     return render(con, table, parameters or {})

@@ -4,10 +4,8 @@ Whether that pays depends on the size of the subtree, which is not known in adva
 condensed once the work below it has cost several times what condensing does.
 """
 
-import numpy as np
-
 from ..goal import CLOSED, Goal
-from ..jit import Array, Record, helper, inlined
+from ..jit import Array, Record, helper, inlined, unsigned
 from ..machine import hash_slot, lowest_bit, shift_right, window
 from .state import Stacks, keeps_witnesses
 
@@ -76,7 +74,7 @@ def _merge_rows(
             present &= present - 1
             # One slot per hash, never cleared: a stale or lost slot only costs a missed merge.
             key = mask & distinguishing
-            slot = np.uint64(hash_slot(key, slot_count))
+            slot = unsigned(hash_slot(key, slot_count))
             twin = merged[slots[slot]]
             if slots[slot] < rows and twin.mask & distinguishing == key:
                 twin.mask &= mask

@@ -1,10 +1,8 @@
 """Opens a child of a dense node, by intersecting bitmaps."""
 
-import numpy as np
-
 from ..bitmaps import intersect, is_subset
 from ..goal import MAXIMAL, Goal
-from ..jit import Record, inlined
+from ..jit import Record, inlined, unsigned
 from ..machine import window
 from .state import (
     OPENED,
@@ -34,7 +32,7 @@ def open_dense_child(goal: Goal, stacks: Stacks, parent: Record, node: Record) -
         if count == node.count:
             push_extra(stacks, node, sibling.code)
         else:
-            entry = stacks.scratch.staged[np.uint64(staged)]
+            entry = stacks.scratch.staged[unsigned(staged)]
             entry.count, entry.start, entry.code = count, node.words_top, sibling.code
             staged += count >= cursor.min_count
             node.words_top += width * (count >= cursor.min_count)
@@ -46,7 +44,7 @@ def open_dense_child(goal: Goal, stacks: Stacks, parent: Record, node: Record) -
             count = intersect(both, own, window(words, witness.start, width), shifts)
             if count >= cursor.min_count and staged == 0:
                 return PRUNED
-            entry = entries[np.uint64(node.tail)]
+            entry = entries[unsigned(node.tail)]
             entry.count, entry.start = count, node.words_top
             node.tail += count >= cursor.min_count
             node.words_top += width * (count >= cursor.min_count)

@@ -1,9 +1,7 @@
 """Opens a child of a sparse node: scans only the child's rows, and projects onto them."""
 
-import numpy as np
-
 from ..bitmaps import bitmap_width, fetch_ahead, fill_bitmaps, weight_bits
-from ..jit import Array, Record, helper, inlined
+from ..jit import Array, Record, helper, inlined, unsigned
 from ..rows import Rows, append_item
 from ..seeds import Seeds, is_barren
 from .state import (
@@ -69,11 +67,11 @@ def _count_pairs(rows: Rows, selected: Array, weighted: bool, lowest: int, stack
         row = selected[index]
         weight = rows.weights[row] if weighted else 1
         for place in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
-            item = rows.items[np.uint64(place)]
+            item = rows.items[unsigned(place)]
             if item < lowest:
                 break
             tally = tallies[item]
-            touched[np.uint64(found)] = item
+            touched[unsigned(found)] = item
             found += tally.rows == 0
             tally.count += weight
             tally.rows += 1
@@ -156,11 +154,11 @@ def _project_to_rows(rows: Rows, selected: Array, stacks: Stacks, node: Record) 
         row, new_row = selected[index], first_row + index
         projected.starts[new_row + 1], projected.weights[new_row] = start, rows.weights[row]
         for place in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
-            item = rows.items[np.uint64(place)]
+            item = rows.items[unsigned(place)]
             if item < lowest:
                 break
             tally = tallies[item]
-            projected.occurrences[np.uint64(tally.count)] = new_row
+            projected.occurrences[unsigned(tally.count)] = new_row
             tally.count += tally.rows
             start += tally.rows
     for index in range(len(entries)):

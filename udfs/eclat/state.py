@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..goal import CLOSED, MAXIMAL, Goal, Tasks
-from ..jit import Array, Record, inlined, record
+from ..jit import Array, Record, inlined, record, unsigned
 from ..machine import window
 from ..memory import Memory
 from ..patterns import new_page
@@ -158,7 +158,7 @@ def push_tail(stacks: Stacks, node: Record, staged: int) -> None:
         keys[index] = min(stacks.scratch.staged[index].count, 2**31 - 1) << 32 | index
     sort(keys)
     for index in range(staged):
-        stacks.entries[np.uint64(node.tail + index)] = stacks.scratch.staged[np.uint32(keys[index])]
+        stacks.entries[unsigned(node.tail + index)] = stacks.scratch.staged[np.uint32(keys[index])]
     node.child, node.stop = node.tail, node.tail + staged
 
 

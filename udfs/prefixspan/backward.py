@@ -4,10 +4,8 @@ Before each step of the pattern, a sequence has a period in which a new item cou
 earliest match of the steps before, and before the latest match of the steps from there on.
 """
 
-import numpy as np
-
 from ..events import Events
-from ..jit import Array, Record, helper
+from ..jit import Array, Record, helper, signed
 from .state import Problem, Stacks, clear, has_item, tally_once
 
 
@@ -28,7 +26,7 @@ def has_insertion(
             if node.is_packed:
                 sequence = stacks.alphabet.spots[index] >> 32
             else:
-                sequence = np.int64(stacks.ends[index].sequence)
+                sequence = signed(stacks.ends[index].sequence)
             if sequence == previous:
                 continue
             found, most = _tally_period(problem, stacks, tokens, step, sequence, for_subtree, found)
@@ -93,7 +91,7 @@ def _earliest_stop(events: Events, tokens: Array, event: int) -> int:
         own = tokens[step : _step_end(tokens, step)]
         while events.items[event] != own[-1] >> 1 or not _holds(events, event, own):
             event += 1
-        event, step = np.int64(events.step_stop[event]), step + len(own)
+        event, step = signed(events.step_stop[event]), step + len(own)
     return event
 
 

@@ -5,9 +5,7 @@ matches is copied as bytes, each with the set of letters that come later as one 
 then that word: counting is a vector sum of its bits, and extending is one vector search.
 """
 
-import numpy as np
-
-from ..jit import Array, Record, helper, inlined
+from ..jit import Array, Record, helper, inlined, signed, unsigned
 from ..machine import VECTOR_BYTES, equal_bytes, lowest_bit, shift_right, window
 from .project import fetch_ahead
 from .state import Alphabet, Problem, Stacks, clear
@@ -37,20 +35,20 @@ def pack(problem: Problem, stacks: Stacks, node: Record) -> bool:
     for index in range(len(ends)):
         fetch_ahead(events, ends, index)
         end = ends[index]
-        passed, later, spot = np.int64(end.deadline), 0, np.int64(end.sequence) << 32 | top
-        first = np.int64(events.next_start[end.event])
+        passed, later, spot = signed(end.deadline), 0, signed(end.sequence) << 32 | top
+        first = signed(events.next_start[end.event])
         for event in range(passed - 1, first - 2, -1):
-            follows = events.next_start[np.uint64(event)] if event >= first else first
+            follows = events.next_start[unsigned(event)] if event >= first else first
             while passed > follows:
                 passed -= 1
-                bit = stacks.tallies[np.uint64(2 * events.items[np.uint64(passed)])].count
+                bit = stacks.tallies[unsigned(2 * events.items[unsigned(passed)])].count
                 later |= bit
                 spot -= bit != 0
             if event >= first:
-                tally = stacks.tallies[np.uint64(2 * events.items[np.uint64(event)])]
-                alphabet.letters[np.uint64(top - 1)] = tally.rows
-                alphabet.links[np.uint64(2 * top - 2)] = later
-                alphabet.links[np.uint64(2 * top - 1)] = spot
+                tally = stacks.tallies[unsigned(2 * events.items[unsigned(event)])]
+                alphabet.letters[unsigned(top - 1)] = tally.rows
+                alphabet.links[unsigned(2 * top - 2)] = later
+                alphabet.links[unsigned(2 * top - 1)] = spot
                 top -= tally.count != 0
         alphabet.masks[index], alphabet.spots[index] = later, spot
     for child in children:
@@ -70,7 +68,7 @@ def extend(alphabet: Alphabet, parent: Record, letter: int, node: Record) -> Non
     spots = window(alphabet.spots, parent.stop, size)
     kept = 0
     for index in range(size):
-        spots[np.uint64(kept)] = old_spots[index]
+        spots[unsigned(kept)] = old_spots[index]
         kept += old_masks[index] >> letter & 1
     for index in range(kept):
         event = spots[index] & 0xFFFFFFFF
@@ -78,8 +76,8 @@ def extend(alphabet: Alphabet, parent: Record, letter: int, node: Record) -> Non
         while hits == 0:
             event += VECTOR_BYTES
             hits = equal_bytes(alphabet.letters, event, letter)
-        link = np.uint64(2 * (event + lowest_bit(hits)))
-        masks[index], spots[index] = alphabet.links[link], alphabet.links[link + np.uint64(1)]
+        link = unsigned(2 * (event + lowest_bit(hits)))
+        masks[index], spots[index] = alphabet.links[link], alphabet.links[link + unsigned(1)]
     node.is_packed, node.start, node.stop = True, parent.stop, parent.stop + kept
 
 
@@ -98,13 +96,13 @@ def count_letters(stacks: Stacks, node: Record, candidates: int, min_count: int)
     while candidates:
         letter = lowest_bit(candidates)
         candidates &= candidates - 1
-        child, is_frequent = stacks.children[np.uint64(node.last)], counts[letter] >= min_count
+        child, is_frequent = stacks.children[unsigned(node.last)], counts[letter] >= min_count
         child.token, child.letter, child.count = (
             stacks.alphabet.tokens[letter],
             letter,
             counts[letter],
         )
-        node.letters |= np.int64(is_frequent) << letter
+        node.letters |= signed(is_frequent) << letter
         node.last += is_frequent
     stacks.cursor[0].work += 4 * (node.stop - node.start)
 

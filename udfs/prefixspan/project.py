@@ -1,10 +1,8 @@
 """Projection on any events: scan what follows each match, once to count and once to deliver."""
 
-import numpy as np
-
 from ..ends import add_end, own_followers, set_end
 from ..events import Events
-from ..jit import Array, Record, helper, inlined
+from ..jit import Array, Record, helper, inlined, signed, unsigned
 from ..machine import prefetch, window
 from ..rows import LOOKAHEAD
 from .state import Problem, Stacks, clear, tally_once
@@ -64,8 +62,8 @@ def _deliver_earliest(events: Events, stacks: Stacks, ends: Array, children: Arr
         fetch_ahead(events, ends, index)
         deadline, sequence = ends[index].deadline, ends[index].sequence
         for event in range(events.next_start[ends[index].event], deadline):
-            tally = stacks.tallies[np.uint64(2 * events.items[event])]
-            set_end(stacks.ends[np.uint64(tally.count)], event, deadline, sequence)
+            tally = stacks.tallies[unsigned(2 * events.items[event])]
+            set_end(stacks.ends[unsigned(tally.count)], event, deadline, sequence)
             tally.count += tally.rows if tally.sequence != sequence + 1 else 0
             tally.sequence = (sequence + 1) * tally.rows
     for child in children:
@@ -84,7 +82,7 @@ def _deliver_all(problem: Problem, stacks: Stacks, ends: Array, children: Array)
         for joins in range(1 + problem.has_steps):
             start, stop = own_followers(events, ends, index)
             if joins:
-                start, stop = end.event + 1, np.int64(events.step_stop[end.event])
+                start, stop = end.event + 1, signed(events.step_stop[end.event])
             for event in range(start, stop):
                 number = stacks.tallies[2 * events.items[event] + joins].rows
                 if number:

@@ -11,7 +11,7 @@ import numpy as np
 from ..ends import END
 from ..events import Events
 from ..goal import Goal, Tasks
-from ..jit import Array, Record, inlined, record
+from ..jit import Array, Record, inlined, record, unsigned
 from ..memory import Memory
 from ..patterns import Page, new_page
 from ..seeds import Seeds
@@ -132,8 +132,8 @@ def grow(stacks: Stacks, memory: Memory) -> Stacks:
 @inlined
 def tally_once(stacks: Stacks, found: int, token: int, sequence: int, weight: int) -> int:
     """Count a token once per sequence, with no branch. Return how many tokens have been met."""
-    tally = stacks.tallies[np.uint64(token)]
-    stacks.touched[np.uint64(found)] = token
+    tally = stacks.tallies[unsigned(token)]
+    stacks.touched[unsigned(found)] = token
     found += tally.sequence == 0
     tally.count += weight if tally.sequence != sequence + 1 else 0
     tally.rows += 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..events import Events
-from ..jit import Array, helper, kernel
+from ..jit import Array, helper, kernel, signed
 from ..machine import hash_slot
 from ..memory import Memory
 
@@ -23,7 +23,7 @@ def _merge_equal(events: Events, weights: Array, slots: Array) -> None:
         for item in events.items[events.starts[sequence] : events.starts[sequence + 1]]:
             digest = digest * 1000003 + item + 1
         slot = hash_slot(digest, len(slots))
-        twin = np.int64(slots[slot]) - 1
+        twin = signed(slots[slot]) - 1
         if twin >= 0 and _are_equal(events, twin, sequence):
             weights[twin] += weights[sequence]
             weights[sequence] = 0

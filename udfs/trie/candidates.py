@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Array, helper, kernel
+from ..jit import Array, helper, kernel, signed
 from ..memory import Memory
 from .trie import LINKED, Layout, Level, Trie, find_child
 
@@ -108,7 +108,7 @@ def _potential(layout: Layout, method: Method, work: Work, leaf: int, labels: Ar
     node = _find_without(layout, path, 0) if method.source == SUFFIX else work.parents[leaf]
     if node < 0:
         return 0
-    first = np.int64(layout.nodes[node].first)
+    first = signed(layout.nodes[node].first)
     stop, found = first + layout.nodes[node].edges, 0
     for child in range(work.places[leaf] + 1 if method.source == LATER_SIBLINGS else first, stop):
         labels[found] = layout.labels[child]
@@ -140,7 +140,7 @@ def _prune_by_intersection(layout: Layout, stems: Array, last: int, labels: Arra
         node = find_child(layout, stem, last) if stem >= 0 and count else -1
         if node < 0:
             return 0
-        child = np.int64(layout.nodes[node].first)
+        child = signed(layout.nodes[node].first)
         stop, kept = child + layout.nodes[node].edges, 0
         for label in labels[:count]:
             while child < stop and layout.labels[child] < label:

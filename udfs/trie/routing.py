@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Array, Record, inlined, record
+from ..jit import Array, Record, inlined, record, signed, unsigned
 from ..machine import window
 from ..sorting import lower_bound, shell_sort
 from .trie import HYBRID, LINKED, OFFSET_INDEX, Layout
@@ -53,7 +53,7 @@ class Site(NamedTuple):
 @inlined
 def _push(scratch: Scratch, child: int, event: int, is_found: bool) -> None:
     walk = scratch.walk[0]
-    move = scratch.moves[np.uint64(walk.moves)]
+    move = scratch.moves[unsigned(walk.moves)]
     move.node, move.event, move.depth = child, event, walk.depth + 1
     walk.moves += is_found
 
@@ -64,8 +64,8 @@ def _push(scratch: Scratch, child: int, event: int, is_found: bool) -> None:
 @inlined
 def lookup_seq(site: Site, scratch: Scratch) -> None:
     for child in range(site.first, site.last):
-        label, event = site.layout.labels[np.uint64(child)], site.start
-        while event < site.stop and site.items[np.uint64(event)] != label:
+        label, event = site.layout.labels[unsigned(child)], site.start
+        while event < site.stop and site.items[unsigned(event)] != label:
             event += 1
         _push(scratch, child, event, event < site.stop)
 
@@ -91,7 +91,7 @@ def _rewind_pointers(site: Site, scratch: Scratch) -> None:
 def _follow_pointers(site: Site, scratch: Scratch) -> None:
     walk, pointers = scratch.walk[0], scratch.pointers
     for child in range(site.first, site.last):
-        item = site.layout.labels[np.uint64(child)]
+        item = site.layout.labels[unsigned(child)]
         event = pointers[item]
         if walk.first_event <= event < site.start:
             change = scratch.changes[walk.changes]
@@ -123,19 +123,19 @@ def _lookup_edge(find: Callable[..., int], site: Site, scratch: Scratch) -> None
     child, walk = site.first, scratch.walk[0]
     all_found = walk.moves + site.last - site.first
     for event in range(site.start, site.stop):
-        item = np.int64(site.items[np.uint64(event)])
-        if lowest <= item <= highest and not scratch.is_used[np.uint64(item - lowest)]:
-            scratch.is_used[np.uint64(item - lowest)] = True
+        item = signed(site.items[unsigned(event)])
+        if lowest <= item <= highest and not scratch.is_used[unsigned(item - lowest)]:
+            scratch.is_used[unsigned(item - lowest)] = True
             child = find(site, item, child)
-            _push(scratch, child, event, site.layout.labels[np.uint64(child)] == item)
+            _push(scratch, child, event, site.layout.labels[unsigned(child)] == item)
             if walk.moves == all_found:
                 return
 
 
 @inlined
 def _clear_used(site: Site, scratch: Scratch) -> tuple[int, int]:
-    lowest = np.int64(site.layout.labels[site.first])
-    highest = np.int64(site.layout.labels[site.last - 1])
+    lowest = signed(site.layout.labels[site.first])
+    highest = signed(site.layout.labels[site.last - 1])
     is_used = window(scratch.is_used, 0, highest - lowest + 1)
     for index in range(len(is_used)):
         is_used[index] = False
@@ -144,8 +144,8 @@ def _clear_used(site: Site, scratch: Scratch) -> tuple[int, int]:
 
 @inlined
 def _by_offset(site: Site, item: int, previous: int) -> int:
-    place = site.offsets + item - site.layout.labels[np.uint64(site.first)]
-    return np.int64(site.layout.index[np.uint64(place)])
+    place = site.offsets + item - site.layout.labels[unsigned(site.first)]
+    return signed(site.layout.index[unsigned(place)])
 
 
 @inlined
@@ -161,11 +161,11 @@ def _from_first(site: Site, item: int, previous: int) -> int:
 @inlined
 def _from_previous(site: Site, item: int, previous: int) -> int:
     child, labels = previous, site.layout.labels
-    if labels[np.uint64(child)] > item:
-        while labels[np.uint64(child)] > item:
+    if labels[unsigned(child)] > item:
+        while labels[unsigned(child)] > item:
             child -= 1
     else:
-        while labels[np.uint64(child)] < item:
+        while labels[unsigned(child)] < item:
             child += 1
     return child
 
@@ -197,7 +197,7 @@ def lookup_edge_commute(site: Site, scratch: Scratch) -> None:
 def merge_sort_remove(site: Site, scratch: Scratch) -> None:
     keys = window(scratch.keys, 0, site.stop - site.start)
     for index in range(len(keys)):
-        keys[index] = np.int64(site.items[site.start + index]) << 32 | site.start + index
+        keys[index] = signed(site.items[site.start + index]) << 32 | site.start + index
     shell_sort(keys)
     distinct = 1
     for index in range(1, len(keys)):
@@ -211,7 +211,7 @@ def merge_bitvec_sort(site: Site, scratch: Scratch) -> None:
     lowest, highest = _clear_used(site, scratch)
     distinct = 0
     for event in range(site.start, site.stop):
-        item = np.int64(site.items[np.uint64(event)])
+        item = signed(site.items[unsigned(event)])
         if lowest <= item <= highest and not scratch.is_used[item - lowest]:
             scratch.is_used[item - lowest] = True
             scratch.keys[distinct] = item << 32 | event
@@ -224,7 +224,7 @@ def merge_bitvec_sort(site: Site, scratch: Scratch) -> None:
 def _merge(site: Site, scratch: Scratch, keys: Array) -> None:
     child, index = site.first, 0
     while child < site.last and index < len(keys):
-        label, key = site.layout.labels[np.uint64(child)], keys[np.uint64(index)]
+        label, key = site.layout.labels[unsigned(child)], keys[unsigned(index)]
         _push(scratch, child, key & NOWHERE, label == key >> 32)
         child, index = child + (label <= key >> 32), index + (label >= key >> 32)
 
@@ -235,14 +235,14 @@ def itemset(site: Site, scratch: Scratch) -> None:
     child, event, labels = site.first, site.start, site.layout.labels
     if site.offsets >= 0:
         lowest, highest = labels[site.first], labels[site.last - 1]
-        while event < site.stop and site.items[np.uint64(event)] <= highest:
-            item = np.int64(max(site.items[np.uint64(event)], lowest))
+        while event < site.stop and site.items[unsigned(event)] <= highest:
+            item = signed(max(site.items[unsigned(event)], lowest))
             child = _by_offset(site, item, child)
-            _push(scratch, child, event, labels[np.uint64(child)] == site.items[np.uint64(event)])
+            _push(scratch, child, event, labels[unsigned(child)] == site.items[unsigned(event)])
             event += 1
         return
     while child < site.last and event < site.stop:
-        label, item = labels[np.uint64(child)], site.items[np.uint64(event)]
+        label, item = labels[unsigned(child)], site.items[unsigned(event)]
         _push(scratch, child, event, label == item)
         child, event = child + (label <= item), event + (label >= item)
 

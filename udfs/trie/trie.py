@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import Array, inlined, record
+from ..jit import Array, inlined, record, signed
 from ..memory import Memory
 from ..patterns import ranges, starts_of
 from ..sorting import lower_bound
@@ -118,7 +118,7 @@ def _offset_index(nodes: Array, labels: Array, edges: int, memory: Memory) -> Ar
 @inlined
 def find_child(layout: Layout, node: int, label: int) -> int:
     """The child of `node` with this label, or -1."""
-    first = np.int64(layout.nodes[node].first)
+    first = signed(layout.nodes[node].first)
     stop = first + layout.nodes[node].edges
     child = lower_bound(layout.labels, first, stop, label)
     return child if child < stop and layout.labels[child] == label else -1

@@ -8,7 +8,7 @@ import numpy as np
 from ..ends import END, add_end, add_first_ends, followers, own_followers
 from ..events import Events
 from ..goal import WORK_PER_SLICE
-from ..jit import Array, helper, inlined, kernel_with
+from ..jit import Array, helper, inlined, kernel_with, signed, unsigned
 from ..machine import claim
 from ..memory import Memory
 from .routing import CHANGE, MOVE, NOWHERE, WALK, Scratch, Site
@@ -69,20 +69,20 @@ def _walk_slice(route: Callable[..., None], counting: Counting, walker: Walker) 
             node, walk.depth, start, stop = 0, 0, walk.first_event, walk.stop_event
         else:
             walk.moves -= 1
-            move = scratch.moves[np.uint64(walk.moves)]
-            node, walk.depth = np.int64(move.node), move.depth
-            start, stop = np.int64(events.next_start[move.event]), walk.stop_event
+            move = scratch.moves[unsigned(walk.moves)]
+            node, walk.depth = signed(move.node), move.depth
+            start, stop = signed(events.next_start[move.event]), walk.stop_event
             if not events.is_greedy:
                 start, stop = _extend_ends(events, walker, layout.labels[node])
                 if walker.end_counts[walk.depth] == 0:
                     continue
             if walk.depth == counting.depth:
-                walker.counts[np.uint64(node)] += events.weights[np.uint64(walk.sequence)]
+                walker.counts[unsigned(node)] += events.weights[unsigned(walk.sequence)]
                 continue
         stop = min(stop, walk.stop_event - (counting.depth - walk.depth - 1))  # leave enough items
-        edges = layout.nodes[np.uint64(node)]
+        edges = layout.nodes[unsigned(node)]
         if start < stop:
-            first = np.int64(edges.first)
+            first = signed(edges.first)
             site = Site(
                 layout, first, first + edges.edges, edges.offsets, events.items, start, stop
             )
