@@ -9,9 +9,9 @@ __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, fpm._a
 __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(__fpm_rows)),
 __fpm_baskets AS (FROM fpm._baskets(__fpm_entries)),
 __fpm_distinct AS (SELECT DISTINCT e.tid AS basket, e.item, NULL AS pos FROM __fpm_entries e)
-SELECT t.item, t.count, s.total, t.baskets
-FROM fpm._tidmap(__fpm_distinct) t, fpm._segments(__fpm_baskets, __fpm_request) s
-WHERE t.item IS NOT NULL AND t.count >= s.threshold;
+SELECT t.item, t.count, totals[1] AS total, t.baskets
+FROM fpm._tidmap(__fpm_distinct) t, fpm._census(__fpm_baskets, __fpm_request)
+WHERE t.item IS NOT NULL AND t.count >= least_threshold;
 
 CREATE MACRO fpm.item_counts(src, tid, item, min_support := NULL, min_count := NULL) AS TABLE
 SELECT f.item, f.count, fpm._support(f.count, f.total) AS support
@@ -26,17 +26,18 @@ CREATE MACRO fpm._frequent_pairs(source_rows, place, min_support, min_count) AS 
 WITH __fpm_request AS MATERIALIZED (FROM fpm._counting_request(min_support, min_count)),
 __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_segments AS MATERIALIZED (FROM fpm._segments(__fpm_baskets, __fpm_request)),
-__fpm_placed AS (SELECT basket, item, place AS pos FROM fpm._numbered(__fpm_entries, __fpm_baskets) n),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, __fpm_request)),
+__fpm_placed AS (SELECT * REPLACE (place AS pos) FROM fpm._numbered(__fpm_entries, __fpm_baskets) n),
 __fpm_spans AS MATERIALIZED (FROM fpm._spans(__fpm_placed)),
 __fpm_frequent AS MATERIALIZED (
     FROM __fpm_spans
     WHERE item IN (
         SELECT item FROM __fpm_spans GROUP BY item
-        HAVING count(*) >= (SELECT threshold FROM __fpm_segments))
+        HAVING count(*) >= (SELECT least_threshold FROM __fpm_census))
 )
 SELECT item_a, item_b, count, fpm._support(count, total) AS support
-FROM fpm._pair_counts(__fpm_frequent, __fpm_baskets, __fpm_segments);
+FROM fpm._pair_counts(__fpm_frequent), (SELECT totals[1] AS total, least_threshold FROM __fpm_census)
+WHERE count >= least_threshold;
 
 CREATE MACRO fpm.pair_counts(src, tid, item, min_support := NULL, min_count := NULL) AS TABLE
 WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), fpm._absent()))

@@ -84,7 +84,7 @@ FROM (
 
 -- The entries, with the basket's number in place of its id.
 CREATE MACRO fpm._numbered(entries, baskets) AS TABLE
-SELECT b.basket, e.item, e.pos
+SELECT b.basket, e.item, e.pos, b.segment, b.weight
 FROM query_table(entries) e
 JOIN query_table(baskets) b
     ON e.tid = b.tid AND (fpm._is_absent(e.segment) OR e.segment IS NOT DISTINCT FROM b.segment);
@@ -100,16 +100,31 @@ END;
 CREATE MACRO fpm._threshold(min_support, min_count, total) AS
 greatest(1, min_count, fpm._least_count(min_support, total, ceil(min_support * total)::BIGINT));
 
--- A row per segment. Without segments that is one row, or none if there are no baskets.
-CREATE MACRO fpm._segments(baskets, request) AS TABLE
-SELECT s.*, fpm._threshold(r.min_support, r.min_count, s.total) AS threshold
+-- One row: the request, and what it comes to for these baskets. Without segments there is one
+-- segment, or none if there are no baskets.
+CREATE MACRO fpm._census(baskets, request) AS TABLE
+SELECT
+    * EXCLUDE (segments),
+    list_transform(segments, lambda s: s.segment) AS segment_values,
+    list_transform(segments, lambda s: s.baskets) AS segment_sizes,
+    list_transform(segments, lambda s: s.total) AS totals,
+    list_transform(totals, lambda total: fpm._threshold(min_support, min_count, total)) AS thresholds,
+    list_min(thresholds) AS least_threshold
 FROM (
     SELECT
-        segment, min(basket) AS first_basket, count(*) AS basket_count, max(weight) AS heaviest,
-        sum(size::DOUBLE * size) AS join_size,
-        CASE WHEN sum(weight) <= 2 ** 53 THEN sum(weight)::BIGINT
-            ELSE error('the weights add up to more than 2^53, the largest total that is exact')
-        END AS total
-    FROM query_table(baskets)
-    GROUP BY segment
-) s, query_table(request) r;
+        list({'segment': segment, 'baskets': basket_count, 'total': total} ORDER BY first_basket ASC) AS segments,
+        flatten(list(weights)) AS weights,
+        max(heaviest) AS heaviest,
+        sum(join_size) AS join_size
+    FROM (
+        SELECT
+            segment, min(basket) AS first_basket, count(*) AS basket_count, max(weight) AS heaviest,
+            list({'basket': basket, 'weight': weight}) FILTER (weight <> 1) AS weights,
+            sum(size::DOUBLE * size) AS join_size,
+            CASE WHEN sum(weight) <= 2 ** 53 THEN sum(weight)::BIGINT
+                ELSE error('the weights add up to more than 2^53, the largest total that is exact')
+            END AS total
+        FROM query_table(baskets)
+        GROUP BY segment
+    )
+), query_table(request);

@@ -5,14 +5,13 @@ CREATE MACRO fpm._caller() AS fpm._instance() || current_connection_id() || '/' 
 -- Items that could be frequent, with codes that sort as they do. `handle` parks an item's lists
 -- with Python, which spares them several copies on their way to the kernel.
 -- With `keeps_rest`, rare and NULL items are parked too, under the code -1.
-CREATE MACRO fpm._coded_items(tidmap, handle, segments, keeps_rest) AS TABLE
+CREATE MACRO fpm._coded_items(tidmap, handle, census, keeps_rest) AS TABLE
 SELECT item, parked, if(is_wanted, row_number() OVER (ORDER BY is_wanted DESC, item ASC) - 1, -1)::INTEGER AS code
 FROM (
     SELECT item, is_wanted, handle AS parked
     FROM (
-        SELECT *, item IS NOT NULL AND count * heaviest >= lowest AS is_wanted
-        FROM query_table(tidmap), (
-            SELECT max(heaviest)::HUGEINT AS heaviest, min(threshold) AS lowest FROM query_table(segments))
+        SELECT *, item IS NOT NULL AND count::HUGEINT * heaviest >= least_threshold AS is_wanted
+        FROM query_table(tidmap), query_table(census)
     ) t
     WHERE is_wanted OR keeps_rest
 );
@@ -33,87 +32,73 @@ CASE WHEN is_labelled THEN cast_to_type(codes, dictionary)
     ELSE list_select(dictionary, CASE WHEN NOT is_labelled THEN codes END)  -- or the cast is hoisted
 END;
 
-CREATE MACRO fpm._population(baskets, segments) AS TABLE
-FROM (
-    SELECT
-        list(segment ORDER BY first_basket ASC) AS segment_values,
-        list({'baskets': basket_count, 'total': total, 'threshold': threshold} ORDER BY first_basket ASC) AS segments
-    FROM query_table(segments)
-), (
-    SELECT list({'basket': basket, 'weight': weight}) AS weights FROM query_table(baskets) WHERE weight <> 1
-);
-
--- Level 2 is counted here if the self-join is cheap enough, or if the caller insists.
-CREATE MACRO fpm._pair_plan(segments, items, request) AS TABLE
-SELECT CASE
-    WHEN join_size > pair_join_limit THEN false
-    WHEN least(join_size, candidates) * 32 <= coalesce(memory_limit, 'inf') THEN true
-    WHEN isfinite(pair_join_limit) THEN false
-    ELSE error('counting pairs in SQL could pass memory_limit: use pairs := ''kernel'', or raise the threshold')
-END AS pairs_in_sql
-FROM (SELECT sum(join_size) AS join_size, count(*) AS segment_count FROM query_table(segments)),
-    (SELECT count(*) AS item_count FROM query_table(items)),
-    query_table(request),
-    (SELECT segment_count * item_count::DOUBLE * item_count AS candidates);
+-- Level 2 is counted in SQL if the self-join is cheap enough, or if the caller insists.
+CREATE MACRO fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit) AS
+isinf(pair_join_limit) OR join_size <= least(pair_join_limit, memory_limit / 32);
 
 -- `place` orders a basket's entries: `i.code` or `e.pos`.
-CREATE MACRO fpm._seed_pairs(entries, place, items, baskets, segments, request) AS TABLE
-WITH __fpm_plan AS MATERIALIZED (FROM fpm._pair_plan(segments, items, request)),
-__fpm_seed_entries AS (
-    SELECT e.basket, i.code AS item, place AS pos
-    FROM query_table(entries) e JOIN (FROM query_table(items), __fpm_plan WHERE pairs_in_sql AND code >= 0) i USING (item)
+CREATE MACRO fpm._seed_pairs(entries, place, items, census) AS TABLE
+WITH __fpm_seed_entries AS (
+    SELECT e.* REPLACE (i.code AS item, place AS pos)
+    FROM query_table(entries) e JOIN (
+        SELECT item, code FROM query_table(items), query_table(census)
+        WHERE code >= 0 AND CASE
+            WHEN NOT fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit) THEN false
+            WHEN 32 * least(join_size, code::DOUBLE * code * len(totals)) > memory_limit
+            THEN error('counting pairs in SQL could pass memory_limit: use pairs := ''kernel'', or raise the threshold')
+            ELSE true
+        END
+    ) i USING (item)
 ),
 __fpm_spans AS MATERIALIZED (FROM fpm._spans(__fpm_seed_entries))
-FROM __fpm_plan, (
-    SELECT list({'first_basket': first_basket, 'first': item_a, 'second': item_b, 'count': count}) AS pairs
-    FROM fpm._pair_counts(__fpm_spans, baskets, segments)
-);
+SELECT list(p) AS pairs
+FROM fpm._pair_counts(__fpm_spans) p, (SELECT least_threshold FROM query_table(census))
+WHERE count >= least_threshold;
 
 -- One row: the job's id, and what decodes its rows. `data` is one row of the job's other inputs.
-CREATE MACRO fpm._start(request, items, baskets, segments, data) AS TABLE
+CREATE MACRO fpm._start(census, items, data) AS TABLE
 SELECT
     __fpm_start(
         fpm._caller(),
         {
-            'options': r.options, 'memory_limit': r.memory_limit, 'threads': current_setting('threads'),
-            'lists': d.lists, 'labels': d.labels, 'named': fpm._named_codes(r.options.named, d.dictionary),
-            'segments': p.segments, 'weights': p.weights, 'inputs': inputs
+            'options': options, 'memory_limit': memory_limit, 'threads': current_setting('threads'),
+            'lists': lists, 'labels': labels, 'named': fpm._named_codes(options.named, dictionary),
+            'segment_sizes': segment_sizes, 'thresholds': thresholds, 'weights': weights,
+            'pairs_in_sql': fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit), 'inputs': inputs
         }
     ) AS id,
-    d.dictionary, d.labels IS NOT NULL AS is_labelled, p.segment_values,
-    list_transform(p.segments, lambda s: s.total) AS totals
-FROM query_table(data) inputs, query_table(request) r, fpm._dictionary(items) d,
-    fpm._population(baskets, segments) p;
+    dictionary, labels IS NOT NULL AS is_labelled, segment_values, totals
+FROM query_table(data) inputs, query_table(census), fpm._dictionary(items);
 
 CREATE MACRO fpm._itemset_job(source_rows, request) AS TABLE
 WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_segments AS MATERIALIZED (FROM fpm._segments(__fpm_baskets, request)),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_numbered AS NOT MATERIALIZED (FROM fpm._numbered(__fpm_entries, __fpm_baskets)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_numbered)),
 __fpm_items AS MATERIALIZED (
-    FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), __fpm_segments, false)),
+    FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), __fpm_census, false)),
 __fpm_pairs AS (
-    FROM fpm._seed_pairs(__fpm_numbered, i.code, __fpm_items, __fpm_baskets, __fpm_segments, request))
-FROM fpm._start(request, __fpm_items, __fpm_baskets, __fpm_segments, __fpm_pairs);
+    FROM fpm._seed_pairs(__fpm_numbered, i.code, __fpm_items, __fpm_census))
+FROM fpm._start(__fpm_census, __fpm_items, __fpm_pairs);
 
 CREATE MACRO fpm._timed(entries, baskets, times) AS TABLE
-SELECT n.basket, n.item, t.time AS pos FROM fpm._numbered(entries, baskets) n JOIN query_table(times) t USING (pos);
+SELECT n.* REPLACE (t.time AS pos) FROM fpm._numbered(entries, baskets) n JOIN query_table(times) t USING (pos);
 
 -- Under max_skip the steps of rare and NULL items count too.
 CREATE MACRO fpm._sequence_job(source_rows, request, max_skip) AS TABLE
 WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_segments AS MATERIALIZED (FROM fpm._segments(__fpm_baskets, request)),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
 __fpm_timed AS NOT MATERIALIZED (FROM fpm._timed(__fpm_entries, __fpm_baskets, __fpm_times)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
 __fpm_items AS MATERIALIZED (FROM fpm._coded_items(
-    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_segments, max_skip IS NOT NULL)),
+    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census, max_skip IS NOT NULL)),
 __fpm_data AS (
     FROM fpm._clock(__fpm_times, request),
-        fpm._seed_pairs(__fpm_timed, e.pos, __fpm_items, __fpm_baskets, __fpm_segments, request))
-FROM fpm._start(request, __fpm_items, __fpm_baskets, __fpm_segments, __fpm_data);
+        fpm._seed_pairs(__fpm_timed, e.pos, __fpm_items, __fpm_census))
+FROM fpm._start(__fpm_census, __fpm_items, __fpm_data);
 
 -- A row per turn of the job. A turn waits at most 50 ms for a page, so LIMIT and interrupts act at
 -- once. Pages are fetched outside the recursion, which would copy them.

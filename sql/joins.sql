@@ -24,13 +24,15 @@ FROM __fpm_values JOIN (
         (SELECT first(item) AS example FROM (FROM query_table(entries) LIMIT 0))
 ) USING (value);
 
-CREATE MACRO fpm._coded_lists(lists, list_items, items, segments) AS TABLE
+CREATE MACRO fpm._coded_lists(lists, list_items, items, census) AS TABLE
 FROM (
     SELECT list({
-        'pattern': pattern, 'size': len(l.list), 'tag': tag, 'first_basket': coalesce(first_basket, -1)
+        'pattern': pattern, 'size': len(l.list), 'tag': tag, 'segment': coalesce(s.number, 0)::INTEGER - 1
     }) AS patterns
     FROM query_table(lists) l
-    LEFT JOIN query_table(segments) s ON l.segment::VARCHAR IS NOT DISTINCT FROM s.segment::VARCHAR
+    LEFT JOIN (
+        SELECT unnest(segment_values) AS segment, generate_subscripts(segment_values, 1) AS number FROM query_table(census)
+    ) s ON l.segment::VARCHAR IS NOT DISTINCT FROM s.segment::VARCHAR
 ), (
     SELECT list({'pattern': pattern, 'place': place, 'code': code}) AS pattern_items
     FROM query_table(list_items) JOIN query_table(items) USING (item)
@@ -42,14 +44,14 @@ SELECT list(tid ORDER BY basket ASC) AS tids FROM query_table(baskets);
 CREATE MACRO fpm._lookup_job(source_rows, request, lists) AS TABLE
 WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_segments AS MATERIALIZED (FROM fpm._segments(__fpm_baskets, request)),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_list_items AS MATERIALIZED (FROM fpm._list_items(lists, __fpm_entries)),
 __fpm_numbered AS (FROM fpm._numbered(__fpm_entries, __fpm_baskets) SEMI JOIN __fpm_list_items USING (item)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_numbered)),
 __fpm_items AS MATERIALIZED (
-    FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), __fpm_segments, false)),
-__fpm_data AS (FROM fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_segments))
-FROM fpm._start(request, __fpm_items, __fpm_baskets, __fpm_segments, __fpm_data),
+    FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), __fpm_census, false)),
+__fpm_data AS (FROM fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
+FROM fpm._start(__fpm_census, __fpm_items, __fpm_data),
     fpm._basket_ids(__fpm_baskets);
 
 CREATE MACRO fpm._lists_by_number(lists) AS TABLE
@@ -79,16 +81,16 @@ WHERE pattern = found.pattern - 1;
 CREATE MACRO fpm._sequence_lookup_job(source_rows, request, lists, max_skip) AS TABLE
 WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_segments AS MATERIALIZED (FROM fpm._segments(__fpm_baskets, request)),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
 __fpm_list_items AS (FROM fpm._list_items(lists, __fpm_entries)),
 __fpm_timed AS (FROM fpm._timed(__fpm_entries, __fpm_baskets, __fpm_times)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
 __fpm_items AS MATERIALIZED (FROM fpm._coded_items(
-    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_segments, max_skip IS NOT NULL)),
+    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census, max_skip IS NOT NULL)),
 __fpm_data AS (
-    FROM fpm._clock(__fpm_times, request), fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_segments))
-FROM fpm._start(request, __fpm_items, __fpm_baskets, __fpm_segments, __fpm_data),
+    FROM fpm._clock(__fpm_times, request), fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
+FROM fpm._start(__fpm_census, __fpm_items, __fpm_data),
     fpm._basket_ids(__fpm_baskets), (SELECT list(pos ORDER BY time ASC) AS all_positions FROM __fpm_times);
 
 CREATE MACRO fpm.sequence_matches(

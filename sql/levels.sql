@@ -9,20 +9,15 @@ GROUP BY item;
 
 -- Where each item first and last occurs in each basket.
 CREATE MACRO fpm._spans(entries) AS TABLE
-SELECT basket, item, min(pos) AS first_pos, max(pos) AS last_pos
+SELECT basket, item, min(pos) AS first_pos, max(pos) AS last_pos, first(segment) AS segment, first(weight) AS weight
 FROM query_table(entries)
-WHERE item IS NOT NULL
 GROUP BY basket, item;
 
--- Frequent pairs "a, later b". For itemsets an item's position is the item itself.
-CREATE MACRO fpm._pair_counts(spans, baskets, segments) AS TABLE
-SELECT
-    s.first_basket, a.item AS item_a, b.item AS item_b, sum(k.weight)::BIGINT AS count, s.total
-FROM query_table(spans) a
-JOIN query_table(spans) b ON a.basket = b.basket AND a.first_pos < b.last_pos
-JOIN query_table(baskets) k ON k.basket = a.basket
-JOIN query_table(segments) s ON s.segment IS NOT DISTINCT FROM k.segment
-GROUP BY s.first_basket, s.total, s.threshold, a.item, b.item
-HAVING sum(k.weight) >= s.threshold;
+-- The pairs "a, later b" of each segment, with one of their baskets to tell which.
+-- For itemsets, an item's position is the item itself.
+CREATE MACRO fpm._pair_counts(spans) AS TABLE
+SELECT min(a.basket) AS basket, a.item AS item_a, b.item AS item_b, sum(a.weight)::BIGINT AS count
+FROM query_table(spans) a JOIN query_table(spans) b ON a.basket = b.basket AND a.first_pos < b.last_pos
+GROUP BY a.segment, a.item, b.item;
 
 CREATE MACRO fpm._support(count, total) AS count::DOUBLE / total::DOUBLE;

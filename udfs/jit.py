@@ -22,7 +22,7 @@ unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 
 # Kernels never allocate. So every array passes through the memory budget, and numba's reference
 # counts, which cost more than most of these functions do, can be left out.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _source_digest() -> str:

@@ -36,7 +36,7 @@ class Rules(NamedTuple):
 
 class Splitting(NamedTuple):
     patterns: Patterns
-    index: Array  # lists both sides of every wanted rule
+    known: Array  # an index that lists both sides of every wanted rule
     totals: Array
     sides: Array  # SIDES, by code
     min_confidence: float
@@ -117,10 +117,10 @@ def _try_rule(splitting: Splitting, splitter: _Splitter, items: Array, chosen: i
         is_allowed &= in_consequent[place] or splitting.sides[items[place]].antecedent
     if not is_allowed:
         return True  # a larger consequent may still do
-    antecedent_count = count_of(splitting.index, segment, items, in_consequent, False)
+    antecedent_count = count_of(splitting.known, segment, items, in_consequent, False)
     if count / antecedent_count < splitting.min_confidence:
         return False
-    consequent_count = count_of(splitting.index, segment, items, in_consequent, True)
+    consequent_count = count_of(splitting.known, segment, items, in_consequent, True)
     # The very operations of the lift column, so that a rule always meets its own lift.
     lift = float(splitting.totals[segment]) * count / (float(antecedent_count) * consequent_count)
     if lift >= splitting.min_lift:

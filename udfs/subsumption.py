@@ -13,7 +13,7 @@ from .patterns import JOINS, Patterns
 
 
 class Sweep(NamedTuple):
-    index: Array
+    slots: Array  # the index
     is_subsumed: Array  # by node
     reached_by: Array  # by node: the last pattern that reached it, plus one
     earlier: Array  # the nodes reached before the current step
@@ -56,15 +56,15 @@ def _sweep_slice(sweep: Sweep, patterns: Patterns, groups: Array, nodes: Array, 
 @helper
 def _flag_parts(sweep: Sweep, items: Array, group: int, mark: int) -> int:
     """Run all paths of the trie along one pattern at once. Return how many nodes were reached."""
-    sweep.earlier[0] = root_of(sweep.index, group)
+    sweep.earlier[0] = root_of(sweep.slots, group)
     earlier, current = 1, 0
     for place in range(len(items)):
         item, joining = items[place] & (JOINS - 1), current
         for source in range(earlier + joining):
             if source < earlier:
-                node = child_of(sweep.index, sweep.earlier[source], item)
+                node = child_of(sweep.slots, sweep.earlier[source], item)
             else:
-                node = child_of(sweep.index, sweep.current[source - earlier], item + JOINS)
+                node = child_of(sweep.slots, sweep.current[source - earlier], item + JOINS)
             if node != MISSING:
                 sweep.is_subsumed[node], sweep.current[current] = True, node
                 current += 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import field
+from ..arrays import to_numpy
 from ..parking import Lists
 from ..request import TARGETS, Request, parse_request
 from ..scheduler import Runtime
@@ -29,7 +29,7 @@ def run(
     request, labels = parse_request(call["options"].as_py()), read_labels(call)
     memory = Memory(int(call["memory_limit"].as_py() or UNLIMITED))
     runtime = Runtime(call["threads"].as_py(), memory, checkpoint)
-    least_count = field(call["segments"], "threshold", np.int64).min(initial=UNLIMITED)
+    least_count = to_numpy(call["thresholds"].values, np.int64).min(initial=UNLIMITED)
     try:
         source = read_source(call, lists, request)
         if not request.is_miner:
@@ -77,7 +77,7 @@ def _without_unwanted(source: Source, named: Mapping[str, Array]) -> Source:
 def _join(request: Request, source: Source, inputs: pa.StructScalar, runtime: Runtime) -> Pages:
     from . import joins
 
-    patterns, tags = read_patterns(inputs, source)
+    patterns, tags = read_patterns(inputs)
     if request.miner == "recount":
         return joins.recount(source, patterns, runtime)
     if len(source.thresholds) == 0:

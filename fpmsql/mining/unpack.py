@@ -12,18 +12,17 @@ from ..udfs.patterns import Patterns, starts_of
 from ..udfs.ranking import NO_CODE, Population, TidMap
 from .source import Pairs, Source
 
-NO_SEGMENT = -1
 
 
 def read_source(call: pa.StructScalar, lists: list[Lists], request: Request) -> Source:
-    segment_starts = starts_of(field(call["segments"], "baskets", np.int64))
+    segment_starts = starts_of(to_numpy(call["segment_sizes"].values, np.int64))
     weights = np.ones(segment_starts[-1], np.int64)
     weights[field(call["weights"], "basket", np.int32)] = field(call["weights"], "weight", np.int64)
     return Source(
         _read_tidmap(call["lists"], lists),
         Population(weights, segment_starts),
-        field(call["segments"], "threshold", np.int64).copy(),
-        _read_pairs(call["inputs"], segment_starts),
+        to_numpy(call["thresholds"].values, np.int64).copy(),
+        _read_pairs(call, segment_starts),
         _read_clock(call["inputs"], request),
     )
 
@@ -43,17 +42,15 @@ def read_labels(call: pa.StructScalar) -> Array:
     return np.arange(1, len(field(call["lists"], "code", np.int32)) + 1, dtype=np.int32)
 
 
-def read_patterns(inputs: pa.StructScalar, source: Source) -> tuple[Patterns, Array]:
-    """The patterns to look for, and their tags. Their counts are zero."""
+def read_patterns(inputs: pa.StructScalar) -> tuple[Patterns, Array]:
+    """The patterns to look for, and their tags. One whose segment has no baskets has the segment -1."""
     rows, entries = inputs["patterns"], inputs["pattern_items"]
     order = np.argsort(field(rows, "pattern", np.int32))
     starts = starts_of(field(rows, "size", np.int64)[order])
     items = np.full(starts[-1], NO_CODE, np.int32)
     places = starts[field(entries, "pattern", np.int32)] + field(entries, "place", np.int64)
     items[places] = field(entries, "code", np.int32)
-    first_baskets = field(rows, "first_basket", np.int32)[order]
-    segments = np.searchsorted(source.population.segment_starts, first_baskets).astype(np.int32)
-    segments[first_baskets < 0] = NO_SEGMENT
+    segments = field(rows, "segment", np.int32)[order]
     patterns = Patterns(starts, items, np.zeros(len(order), np.int64), segments)
     return patterns, field(rows, "tag", np.int32)[order]
 
@@ -74,14 +71,14 @@ def _joined(parts: list[Array], dtype: type) -> Array:
     return joined
 
 
-def _read_pairs(inputs: pa.StructScalar, segment_starts: Array) -> Pairs | None:
-    if "pairs" not in inputs or not inputs["pairs_in_sql"].as_py():
+def _read_pairs(call: pa.StructScalar, segment_starts: Array) -> Pairs | None:
+    if "pairs" not in call["inputs"] or not call["pairs_in_sql"].as_py():
         return None
-    pairs = inputs["pairs"]
+    pairs = call["inputs"]["pairs"]
     return Pairs(
-        np.searchsorted(segment_starts, field(pairs, "first_basket", np.int32)),
-        field(pairs, "first", np.int32),
-        field(pairs, "second", np.int32),
+        np.searchsorted(segment_starts, field(pairs, "basket", np.int32), "right") - 1,
+        field(pairs, "item_a", np.int32),
+        field(pairs, "item_b", np.int32),
         field(pairs, "count", np.int64),
     )
 

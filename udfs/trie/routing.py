@@ -145,7 +145,7 @@ def _clear_used(site: Site, scratch: Scratch) -> tuple[int, int]:
 @inlined
 def _by_offset(site: Site, item: int, previous: int) -> int:
     place = site.offsets + item - site.layout.labels[unsigned(site.first)]
-    return signed(site.layout.index[unsigned(place)])
+    return signed(site.layout.by_offset[unsigned(place)])
 
 
 @inlined

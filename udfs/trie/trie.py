@@ -13,7 +13,7 @@ LINKED, OFFSET_INDEX, HYBRID = range(3)  # how a node finds an edge by its label
 BYTES_PER_NODE = 96  # with the passing arrays of a layout
 
 # A node's children lie together, in the order of their labels: the paper's linked list. With an
-# offset index too, the child labelled l is index[offsets + l - (the lowest label)].
+# offset index too, the child labelled l is by_offset[offsets + l - (the lowest label)].
 NODE = record(first=np.uint32, edges=np.uint32, offsets=np.int64)
 
 
@@ -22,7 +22,7 @@ class Layout(NamedTuple):
 
     nodes: Array  # NODE
     labels: Array  # uint32
-    index: Array  # uint32; where there is no such edge, the first child
+    by_offset: Array  # uint32; where there is no such edge, the first child
 
 
 class Level(NamedTuple):
