@@ -68,10 +68,10 @@ ON_GENERATED = [
     Workload("quest-alarms", "sequences", "all", 250),
 ]
 ON_PUBLIC = [
-    Workload("onlineretail", "itemsets", "all", 130),
-    Workload("onlineretail", "itemsets", "closed", 110),
+    Workload("onlineretail", "itemsets", "all", 80),
+    Workload("onlineretail", "itemsets", "closed", 70),
     Workload("mushroom", "itemsets", "closed", 5),
-    Workload("onlineretail", "rules", "0.7", 150),
+    Workload("onlineretail", "rules", "0.7", 90),
     Workload("FIFA", "sequences", "all", 2000),
     Workload("MSNBC", "sequences", "all", 400),
 ]

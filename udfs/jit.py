@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import logging
+import types
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -46,14 +47,16 @@ def kernel(function: Function) -> Function:
 
 
 @functools.cache
-def kernel_with(body: Callable[..., Any], part: Callable[..., Any]) -> Callable[..., Any]:
-    """The kernel `body(part, ...)`, where both are helpers. Only the parts in use get compiled."""
+def kernel_with(function: Callable[..., Any], **parts: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel in which these global names stand for other helpers. Only those get compiled."""
+    variant = types.FunctionType(function.__code__, function.__globals__ | parts)
+    variant.__qualname__ = "_".join([function.__name__, *(p.__name__ for p in parts.values())])
+    return kernel(variant)
 
-    def bound(*arguments: Any) -> Any:
-        return body(part, *arguments)
 
-    bound.__qualname__ = f"{body.__name__}_{part.__name__}"
-    return kernel(bound)
+def pasted(function: Function) -> Function:
+    """A large helper with one caller. numba would optimise it again at each level of nesting."""
+    return numba.njit(inline="always", **OPTIONS)(function)
 
 
 def helper(function: Function) -> Function:

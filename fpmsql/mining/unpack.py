@@ -13,7 +13,6 @@ from ..udfs.ranking import NO_CODE, Population, TidMap
 from .source import Pairs, Source
 
 
-
 def read_source(call: pa.StructScalar, lists: list[Lists], request: Request) -> Source:
     segment_starts = starts_of(to_numpy(call["segment_sizes"].values, np.int64))
     weights = np.ones(segment_starts[-1], np.int64)

@@ -5,7 +5,7 @@ condensed once the work below it has cost several times what condensing does.
 """
 
 from ..goal import CLOSED, Goal
-from ..jit import Array, Record, helper, inlined, unsigned
+from ..jit import Array, Record, helper, inlined, pasted, unsigned
 from ..machine import hash_slot, lowest_bit, shift_right, window
 from .state import Stacks, keeps_witnesses
 
@@ -22,7 +22,7 @@ def worth_condensing(node: Record, work: int) -> bool:
     )
 
 
-@helper
+@pasted
 def condense(goal: Goal, stacks: Stacks, node: Record) -> None:
     """Needs as much room on the stack of words as a child of the node does."""
     node.work_mark = stacks.cursor[0].work
@@ -49,7 +49,7 @@ def condense(goal: Goal, stacks: Stacks, node: Record) -> None:
     node.shifts, node.shift_count = top - width, 0 if bits == 1 else width
 
 
-@inlined
+@pasted
 def _merge_rows(
     stacks: Stacks, node: Record, entries: Array, distinguishing: int, useful: int
 ) -> int:

@@ -2,7 +2,7 @@
 
 from ..bitmaps import intersect, is_subset
 from ..goal import MAXIMAL, Goal
-from ..jit import Record, inlined, unsigned
+from ..jit import Record, pasted, unsigned
 from ..machine import window
 from .state import (
     OPENED,
@@ -14,7 +14,7 @@ from .state import (
 )
 
 
-@inlined
+@pasted
 def open_dense_child(goal: Goal, stacks: Stacks, parent: Record, node: Record) -> int:
     cursor, entries, words = stacks.cursor[0], stacks.entries, stacks.words
     width, shifts = parent.width, window(words, parent.shifts, parent.shift_count)
@@ -53,7 +53,7 @@ def open_dense_child(goal: Goal, stacks: Stacks, parent: Record, node: Record) -
     return OPENED
 
 
-@inlined
+@pasted
 def look_ahead(stacks: Stacks, node: Record) -> None:
     """Max-Miner's lookahead: if head plus tail is frequent, nothing else below can be maximal.
 

@@ -16,7 +16,7 @@ from ..goal import (
     next_task,
     size_limit,
 )
-from ..jit import Array, Record, helper, inlined, kernel
+from ..jit import Array, Record, inlined, kernel, pasted
 from ..machine import claim
 from ..memory import Memory
 from ..patterns import Patterns
@@ -75,7 +75,7 @@ def _search_slice(problem: Problem, stacks: Stacks, bars: Array) -> int:
     return PAUSED
 
 
-@helper
+@pasted
 def _open_root(problem: Problem, stacks: Stacks, node: Record) -> int:
     cursor = stacks.cursor[0]
     root = problem.roots.segments[cursor.task]
@@ -123,7 +123,7 @@ def _claim_child(problem: Problem, cursor: Record, node: Record) -> None:
         node.work_mark = UNLIMITED  # condensing would forget children that are still to come
 
 
-@inlined
+@pasted
 def _open_child(problem: Problem, stacks: Stacks, bar: Record, node: Record) -> int:
     goal, cursor = problem.goal, stacks.cursor[0]
     parent = stacks.nodes[cursor.depth]
@@ -162,7 +162,7 @@ def _open_child(problem: Problem, stacks: Stacks, bar: Record, node: Record) -> 
     return outcome
 
 
-@inlined
+@pasted
 def _visit(problem: Problem, stacks: Stacks, bar: Record, node: Record) -> None:
     """Report a node that has just been opened, and go down into it if a child could matter."""
     goal, cursor = problem.goal, stacks.cursor[0]

@@ -1,7 +1,7 @@
 """Opens a child of a sparse node: scans only the child's rows, and projects onto them."""
 
 from ..bitmaps import bitmap_width, fetch_ahead, fill_bitmaps, weight_bits
-from ..jit import Array, Record, helper, inlined, unsigned
+from ..jit import Array, Record, helper, pasted, unsigned
 from ..rows import Rows, append_item
 from ..seeds import Seeds, is_barren
 from .state import (
@@ -16,7 +16,7 @@ from .state import (
 )
 
 
-@helper
+@pasted
 def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Record) -> int:
     cursor, scratch = stacks.cursor[0], stacks.scratch
     at_root = cursor.depth == 0
@@ -30,7 +30,9 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     if at_root and (problem.seeds.exact or is_barren(problem.seeds, own)):
         touched = _recall_pairs(problem.seeds, own, lowest, child.rows, stacks)
     else:
-        touched = _count_pairs(rows, selected, problem.weighted, lowest, stacks)
+        touched = _count_pairs(
+            rows, selected, problem.weighted, lowest, parent.stop - to_entry, stacks
+        )
     cursor.work += 32 * len(selected)
 
     staged, covered = 0, False
@@ -59,9 +61,15 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
 
 
 @helper
-def _count_pairs(rows: Rows, selected: Array, weighted: bool, lowest: int, stacks: Stacks) -> int:
+def _count_pairs(
+    rows: Rows, selected: Array, weighted: bool, lowest: int, stop: int, stacks: Stacks
+) -> int:
+    """Tally the items from `lowest` up to `stop` in the selected rows, and list those touched."""
     tallies, touched = stacks.scratch.tallies, stacks.scratch.touched
+    lists_all = stop - lowest < 4 * len(selected)  # cheaper than to note each one as it is met
     found = 0
+    for item in range(lowest, stop if lists_all else lowest):
+        touched[found], found = item, found + 1
     for index in range(len(selected)):
         fetch_ahead(rows, selected, index)
         row = selected[index]
@@ -71,14 +79,15 @@ def _count_pairs(rows: Rows, selected: Array, weighted: bool, lowest: int, stack
             if item < lowest:
                 break
             tally = tallies[item]
-            touched[unsigned(found)] = item
-            found += tally.rows == 0
+            if not lists_all:
+                touched[unsigned(found)] = item
+                found += tally.rows == 0
             tally.count += weight
             tally.rows += 1
     return found
 
 
-@inlined
+@pasted
 def _recall_pairs(seeds: Seeds, rank: int, lowest: int, rows: int, stacks: Stacks) -> int:
     found = 0
     for index in range(seeds.starts[rank], seeds.starts[rank + 1]):

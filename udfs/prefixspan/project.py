@@ -2,7 +2,7 @@
 
 from ..ends import add_end, own_followers, set_end
 from ..events import Events
-from ..jit import Array, Record, helper, inlined, signed, unsigned
+from ..jit import Array, Record, helper, inlined, pasted, signed, unsigned
 from ..machine import prefetch, window
 from ..rows import LOOKAHEAD
 from .state import Problem, Stacks, clear, tally_once
@@ -53,7 +53,7 @@ def deliver_ends(problem: Problem, stacks: Stacks, node: Record) -> bool:
     return True
 
 
-@inlined
+@pasted
 def _deliver_earliest(events: Events, stacks: Stacks, ends: Array, children: Array) -> None:
     """A child's tally holds its next place and the step 1. Other items write to the spare end 0."""
     for child in children:
@@ -71,7 +71,7 @@ def _deliver_earliest(events: Events, stacks: Stacks, ends: Array, children: Arr
         clear(stacks.tallies[child.token])
 
 
-@inlined
+@pasted
 def _deliver_all(problem: Problem, stacks: Stacks, ends: Array, children: Array) -> None:
     events = problem.events
     for index in range(len(children)):

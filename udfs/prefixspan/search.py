@@ -15,7 +15,7 @@ from ..goal import (
     next_task,
     size_limit,
 )
-from ..jit import Array, Record, helper, inlined, kernel_with
+from ..jit import Array, Record, helper, inlined, kernel_with, pasted
 from ..machine import claim, window
 from ..memory import Memory
 from ..patterns import JOINS, Patterns, add_row, has_room
@@ -35,7 +35,8 @@ def search(problem: Problem, stacks: Stacks, bars: Bars, memory: Memory) -> Iter
     It lists what it passes on its way to the patterns that the roles ask for. Under gap limits it
     judges closed and maximal only by a pattern's own children.
     """
-    search_slice = kernel_with(_search_slice, has_insertion if problem.looks_back else no_insertion)
+    check = has_insertion if problem.looks_back else no_insertion
+    search_slice = kernel_with(_search_slice, has_insertion=check)
     status = PAUSED
     while status != FINISHED:
         status = search_slice(problem, stacks, bars.current)
@@ -53,8 +54,7 @@ def no_insertion(
     return False
 
 
-@inlined
-def _search_slice(can_insert: Check, problem: Problem, stacks: Stacks, bars: Array) -> int:
+def _search_slice(problem: Problem, stacks: Stacks, bars: Array) -> int:
     cursor = stacks.cursor[0]
     work_limit = cursor.work + WORK_PER_SLICE
     while cursor.work < work_limit and has_room(
@@ -69,14 +69,14 @@ def _search_slice(can_insert: Check, problem: Problem, stacks: Stacks, bars: Arr
             continue
         if cursor.depth < 0 and not cursor.reopens_task and not next_task(problem.tasks, cursor):
             return FINISHED
-        has_opened = _open(can_insert, problem, stacks, bars)
+        has_opened = _open(has_insertion, problem, stacks, bars)
         cursor.reopens_task = not has_opened and cursor.depth < 0
         if not has_opened:
             return NEEDS_ROOM
     return PAUSED
 
 
-@inlined
+@pasted
 def _open(can_insert: Check, problem: Problem, stacks: Stacks, bars: Array) -> bool:
     """Open the next node, report it, and go down into it. False, and no change, without room."""
     goal, cursor = problem.goal, stacks.cursor[0]
@@ -122,7 +122,7 @@ def _open(can_insert: Check, problem: Problem, stacks: Stacks, bars: Array) -> b
     return True
 
 
-@inlined
+@pasted
 def _enter(problem: Problem, stacks: Stacks, node: Record) -> bool:
     """Set a node's token and count, and all that it inherits. False if there is no room."""
     cursor = stacks.cursor[0]
@@ -150,7 +150,7 @@ def _enter(problem: Problem, stacks: Stacks, node: Record) -> bool:
     return has_space
 
 
-@inlined
+@pasted
 def _find_children(problem: Problem, stacks: Stacks, node: Record, min_count: int) -> None:
     cursor = stacks.cursor[0]
     if node.is_packed:
@@ -169,7 +169,7 @@ def _find_children(problem: Problem, stacks: Stacks, node: Record, min_count: in
     count_children(problem, stacks, node, min_count)
 
 
-@inlined
+@pasted
 def _leads_on(problem: Problem, stacks: Stacks, node: Record, tokens: Array) -> bool:
     """Whether a wanted pattern could lie below. Its later items would be among the children."""
     if node.first == node.last or not problem.roles[tokens[len(tokens) - 1] >> 1].may_extend:
@@ -186,7 +186,7 @@ def _leads_on(problem: Problem, stacks: Stacks, node: Record, tokens: Array) -> 
     return False
 
 
-@inlined
+@pasted
 def _project(problem: Problem, stacks: Stacks, node: Record, size: int) -> bool:
     """Make ready to open a node's children. False if there is no room."""
     if size == 1 or problem.goal.frequent_first:

@@ -8,10 +8,11 @@ import numpy as np
 from ..ends import END, add_end, add_first_ends, followers, own_followers
 from ..events import Events
 from ..goal import WORK_PER_SLICE
-from ..jit import Array, helper, inlined, kernel_with, signed, unsigned
+from ..jit import Array, helper, kernel_with, signed, unsigned
 from ..machine import claim
 from ..memory import Memory
 from .routing import CHANGE, MOVE, NOWHERE, WALK, Scratch, Site
+from .routing import auto as route
 from .trie import Layout
 
 
@@ -49,13 +50,12 @@ def count_leaves(
     ends = memory.empty(0 if counting.events.is_greedy else rows * longest, END).reshape(rows, -1)
     counts = memory.zeros(len(counting.layout.labels), np.int64)
     walker = Walker(counts, scratch, ends, np.zeros(rows, np.int64))
-    while not kernel_with(_walk_slice, strategy)(counting, walker):
+    while not kernel_with(_walk_slice, route=strategy)(counting, walker):
         yield None
     yield counts
 
 
-@inlined
-def _walk_slice(route: Callable[..., None], counting: Counting, walker: Walker) -> bool:
+def _walk_slice(counting: Counting, walker: Walker) -> bool:
     """Walk the trie with transaction after transaction. True when none is left."""
     layout, events, scratch = counting.layout, counting.events, walker.scratch
     walk, work = scratch.walk[0], 0
