@@ -30,12 +30,15 @@ def compare(workload: Workload, repeats: int) -> Outcome:
     from .peers import peers_for
 
     table, call = load(workload.data), workload.call()
+    # pyfim leaves out the itemsets that are in every basket.
+    kept = "FILTER (support < 1)" if workload.function == "itemsets" and not workload.answer else ""
+    summary = f"count(*) {kept}, sum(count) {kept}"
     peers, runs = peers_for(workload, as_lists(table)), defaultdict(list)
     with connect(table) as con, connect(table, threads=1) as single:
         mine(con, call)  # compile, and warm up
         for _ in range(repeats):
-            runs["ours"].append(mine(con, call))
-            runs["one thread"].append(mine(single, call))
+            runs["ours"].append(mine(con, call, summary))
+            runs["one thread"].append(mine(single, call, summary))
             for name, run in peers.items():
                 runs[name].append(run())
             fastest = min(min(runs[name]).seconds for name in peers)

@@ -61,7 +61,7 @@ ON_GENERATED = [
     Workload("quest-skewed", "itemsets", "all", 40),
     Workload("quest-skewed", "itemsets", "closed", 20),
     Workload("quest-dense", "itemsets", "closed", 2500),
-    Workload("quest-dense", "itemsets", "maximal", 2000),
+    Workload("quest-dense", "itemsets", "maximal", 3600),
     Workload("quest-sparse", "rules", "0.8", 40),
     Workload("quest-skewed", "rules", "0.6", 60),
     Workload("quest-clicks", "sequences", "all", 150),

@@ -11,13 +11,13 @@ def from_numpy(values: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
-def to_numpy(values: pa.Array | None, dtype: DTypeLike) -> np.ndarray:
-    """A read-only view of integers that hold no NULL. They must be as wide as `dtype`."""
+def to_numpy(values: pa.Array | None, dtype: DTypeLike = None) -> np.ndarray:
+    """Integers that hold no NULL: a view of them as they are, or a copy as `dtype`."""
     if values is None or len(values) == 0:
-        return np.frombuffer(b"", dtype)
-    view = np.frombuffer(values.buffers()[1], dtype, len(values) + values.offset)[values.offset :]
-    view.flags.writeable = False
-    return view
+        return np.empty(0, dtype or np.int64)
+    own = f"i{values.type.byte_width}"
+    view = np.frombuffer(values.buffers()[1], own, len(values) + values.offset)[values.offset :]
+    return view if dtype is None else view.astype(dtype)
 
 
 def text_array(texts: list[str]) -> pa.Array:

@@ -63,11 +63,6 @@ def collect(handles: np.ndarray) -> list[Lists]:
 def _rows(lists: pa.ListArray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if len(rows) < len(lists):  # the calls of a lateral join share chunks
         lists = lists.take(from_numpy(rows))
-    # The connection's settings choose among Arrow's four kinds of list.
-    offset_type, is_view = f"i{lists.offsets.type.byte_width}", hasattr(lists, "sizes")
-    sizes = (
-        to_numpy(lists.sizes, offset_type)
-        if is_view
-        else np.diff(to_numpy(lists.offsets, offset_type))
-    )
-    return sizes, to_numpy(lists.flatten() if is_view else lists.values, np.uint32)
+    if hasattr(lists, "sizes"):  # the connection's settings may ask for list views
+        return to_numpy(lists.sizes), to_numpy(lists.flatten())
+    return np.diff(to_numpy(lists.offsets)), to_numpy(lists.values)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from .udfs.memory import Memory
@@ -24,6 +24,13 @@ class Runtime:
         for result in worker:
             yield result
             self.checkpoint()
+
+    def for_each(self, count: int, work: Callable[[int], None]) -> None:
+        """Call `work` with each number below `count`."""
+        numbers = iter(range(count))
+        runtime = replace(self, threads=min(self.threads, max(count, 1)))
+        for _ in runtime.parallel(lambda: map(work, numbers)):
+            pass
 
     def share(
         self, rows: int, size: int, new_worker: Callable[[Iterator[range]], Iterator[Result]]

@@ -22,8 +22,7 @@ CREATE MACRO tallies(files, number) AS TABLE
 WITH entries AS MATERIALIZED (FROM bucket_entries(files, number)),
 baskets AS MATERIALIZED (FROM fpm._baskets(entries))
 SELECT item, sum(weight)::BIGINT AS count, sum(size)::BIGINT AS rows
-FROM (SELECT DISTINCT basket, item FROM fpm._numbered(entries, baskets) WHERE item IS NOT NULL)
-JOIN baskets USING (basket)
+FROM (SELECT DISTINCT tid, item FROM entries WHERE item IS NOT NULL) JOIN baskets USING (tid)
 GROUP BY item
 UNION ALL BY NAME
 SELECT sum(weight)::BIGINT AS count, (SELECT min(pos) FROM entries) AS pos FROM baskets;
@@ -41,9 +40,9 @@ FROM (
 -- Rare items stay as NULL codes. Baskets get numbers that no other bucket has.
 CREATE MACRO coded_rows(files, number, plan) AS TABLE
 WITH entries AS MATERIALIZED (FROM bucket_entries(files, number)),
-baskets AS MATERIALIZED (FROM fpm._baskets(entries))
-SELECT (number::BIGINT << 32) + basket AS basket, code, shard, pos, weight
-FROM fpm._numbered(entries, baskets) JOIN baskets USING (basket) LEFT JOIN read_parquet(plan) USING (item);
+baskets AS (SELECT tid, weight, (number::BIGINT << 32) + row_number() OVER () AS basket FROM fpm._baskets(entries))
+SELECT basket, code, shard, pos, baskets.weight
+FROM entries JOIN baskets USING (tid) LEFT JOIN read_parquet(plan) USING (item);
 
 CREATE MACRO by_shard(coded, whole, keeps_steps) AS TABLE
 SELECT owner.shard, basket, code, pos, weight

@@ -64,9 +64,17 @@ CASE WHEN try_cast(weight AS BIGINT) = try_cast(weight AS DOUBLE) AND try_cast(w
     ELSE error('weight must be a whole number of 0 or more, not ' || weight::VARCHAR)
 END;
 
--- A row per basket, numbered from 0 so that a segment's baskets lie together.
+-- An integer id is its own basket number, which spares the entries a join.
+CREATE MACRO fpm._is_own_number(segment, tid) AS
+fpm._is_absent(segment) AND typeof(tid) IN ('INTEGER', 'BIGINT');
+
+CREATE MACRO fpm._own_number(tid INTEGER) AS tid, (tid BIGINT) AS tid, (tid) AS NULL::INTEGER;
+
+-- A row per basket. Numbers ascend with the segments, and may have gaps.
 CREATE MACRO fpm._baskets(entries) AS TABLE
-SELECT *, (row_number() OVER (ORDER BY segment ASC, tid ASC) - 1)::INTEGER AS basket
+SELECT *, CASE WHEN fpm._is_own_number(segment, tid) THEN fpm._own_number(tid)
+    ELSE (row_number() OVER (ORDER BY segment ASC, tid ASC))::INTEGER
+END AS basket
 FROM (
     SELECT
         CASE WHEN fpm._is_absent(e.segment) THEN NULL ELSE e.segment END AS segment,
@@ -82,12 +90,17 @@ FROM (
     GROUP BY 1, 2
 );
 
--- The entries, with the basket's number in place of its id.
+-- The entries, with the basket's number in place of its id. The optimiser keeps one branch.
 CREATE MACRO fpm._numbered(entries, baskets) AS TABLE
-SELECT b.basket, e.item, e.pos, b.segment, b.weight
+SELECT fpm._own_number(tid) AS basket, * EXCLUDE (tid)
+FROM query_table(entries)
+WHERE fpm._is_own_number(segment, tid)
+UNION ALL
+SELECT b.basket, e.* EXCLUDE (tid)
 FROM query_table(entries) e
 JOIN query_table(baskets) b
-    ON e.tid = b.tid AND (fpm._is_absent(e.segment) OR e.segment IS NOT DISTINCT FROM b.segment);
+    ON e.tid = b.tid AND (fpm._is_absent(e.segment) OR e.segment IS NOT DISTINCT FROM b.segment)
+WHERE NOT fpm._is_own_number(e.segment, e.tid);
 
 -- The least count whose own support meets `min_support`. The product alone can be off by one.
 CREATE MACRO fpm._least_count(min_support, total, guess) AS
@@ -113,12 +126,14 @@ SELECT
 FROM (
     SELECT
         list({'segment': segment, 'baskets': basket_count, 'total': total} ORDER BY first_basket ASC) AS segments,
+        flatten(list(numbers)) AS numbers,
         flatten(list(weights)) AS weights,
         max(heaviest) AS heaviest,
         sum(join_size) AS join_size
     FROM (
         SELECT
             segment, min(basket) AS first_basket, count(*) AS basket_count, max(weight) AS heaviest,
+            list(basket) AS numbers,
             list({'basket': basket, 'weight': weight}) FILTER (weight <> 1) AS weights,
             sum(size::DOUBLE * size) AS join_size,
             CASE WHEN sum(weight) <= 2 ** 53 THEN sum(weight)::BIGINT

@@ -63,7 +63,7 @@ SELECT
         {
             'options': options, 'memory_limit': memory_limit, 'threads': current_setting('threads'),
             'lists': lists, 'labels': labels, 'named': fpm._named_codes(options.named, dictionary),
-            'segment_sizes': segment_sizes, 'thresholds': thresholds, 'weights': weights,
+            'segment_sizes': segment_sizes, 'thresholds': thresholds, 'numbers': numbers, 'weights': weights,
             'pairs_in_sql': fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit), 'inputs': inputs
         }
     ) AS id,

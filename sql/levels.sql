@@ -9,8 +9,9 @@ GROUP BY item;
 
 -- Where each item first and last occurs in each basket.
 CREATE MACRO fpm._spans(entries) AS TABLE
-SELECT basket, item, min(pos) AS first_pos, max(pos) AS last_pos, first(segment) AS segment, first(weight) AS weight
-FROM query_table(entries)
+SELECT basket, item, min(pos) AS first_pos, max(pos) AS last_pos, first(segment) AS segment,
+    CASE WHEN fpm._is_absent(first(e.weight)) THEN 1 ELSE first(e.weight)::BIGINT END AS weight
+FROM query_table(entries) e
 GROUP BY basket, item;
 
 -- The pairs "a, later b" of each segment, with one of their baskets to tell which.

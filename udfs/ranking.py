@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import Array, kernel, record
+from .jit import Array, inlined, kernel, record, unsigned
+from .machine import prefetch
 from .memory import Memory
 from .patterns import group_starts
 
@@ -20,8 +21,8 @@ class TidMap(NamedTuple):
 
     codes: Array  # int32
     starts: Array  # int64
-    baskets: Array  # uint32, read-only
-    times: Array  # uint32, read-only; for sequences, the rank of each event's position
+    baskets: Array  # uint32
+    times: Array  # uint32; for sequences, the rank of each event's position
 
 
 class Population(NamedTuple):
@@ -97,6 +98,12 @@ def find_ranks(items: Array, segments: Array, codes: Array) -> Array:
     return np.where(np.append(known, -1)[order[places]] == wanted, order[places], -1)
 
 
+@inlined
+def basket_ahead(tidmap: TidMap, entry: int) -> int:
+    """The basket that a scan of the TIDMap will soon come to."""
+    return tidmap.baskets[unsigned(min(entry + 24, len(tidmap.baskets) - 1))]
+
+
 @kernel
 def _count_items(
     tidmap: TidMap, states: Array, thresholds: Array, tallies: Array, touched: Array, found: Array
@@ -106,8 +113,9 @@ def _count_items(
         if tidmap.codes[index] == NO_CODE:
             continue
         segments = 0
-        for basket in tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]]:
-            state = states[basket]
+        for entry in range(tidmap.starts[index], tidmap.starts[index + 1]):
+            prefetch(states, basket_ahead(tidmap, entry))
+            state = states[tidmap.baskets[unsigned(entry)]]
             if state.weight and state.last_list != index:
                 state.last_list = index
                 tally = tallies[np.uint32(state.segment)]

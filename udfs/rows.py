@@ -1,16 +1,19 @@
 """Baskets as rows of ascending items, beside the TIDMap of the same baskets."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from .jit import Array, helper, kernel
+from .jit import Array, inlined, kernel, unsigned
 from .machine import prefetch
 from .memory import Memory
 from .patterns import starts_of
-from .ranking import Population, Ranking, TidMap, basket_states
+from .ranking import Population, Ranking, TidMap, basket_ahead, basket_states
 
 LOOKAHEAD = 8  # rows; they lie scattered in memory, so scans fetch this far ahead
+
+ForEach = Callable[[int, Callable[[int], None]], None]  # calls its work on threads
 
 
 class Rows(NamedTuple):
@@ -30,26 +33,32 @@ class Baskets(NamedTuple):
 
 
 def build_baskets(
-    tidmap: TidMap, population: Population, ranking: Ranking, memory: Memory
+    tidmap: TidMap, population: Population, ranking: Ranking, memory: Memory, for_each: ForEach
 ) -> Baskets:
     """Keep the ranked items, each once per basket."""
-    occurrence_starts = starts_of(ranking.items["baskets"])
+    occurrence_starts, count = starts_of(ranking.items["baskets"]), len(population.weights)
     rows = Rows(
-        memory.zeros(len(population.weights) + 2, np.int64),
+        memory.zeros(count + 2, np.int64),
         memory.empty(occurrence_starts[-1], np.uint32),
         population.weights,
         memory.empty(occurrence_starts[-1], np.uint32),
     )
     cursors = np.full(len(population.segment_starts), -1, np.int64)
     baskets = Baskets(rows, occurrence_starts)
-    _fill_baskets(tidmap, ranking, basket_states(population, memory), cursors, baskets)
+    _list_occurrences(tidmap, ranking, basket_states(population, memory), cursors, baskets)
+    # Every part reads all the occurrences, so more than a few parts would gain nothing.
+    parts = 1 if len(rows.items) < 1 << 17 else 4 if len(rows.items) > 1 << 24 else 2
+    for_each(
+        parts, lambda part: _transpose(baskets, count * part // parts, count * (part + 1) // parts)
+    )
     return baskets
 
 
 @kernel
-def _fill_baskets(
+def _list_occurrences(
     tidmap: TidMap, ranking: Ranking, states: Array, cursors: Array, baskets: Baskets
 ) -> None:
+    """Also leaves the start of each row r in starts[r + 1]."""
     rows, bounds = baskets
     for index in range(len(tidmap.codes)):
         ranks = ranking.by_list[ranking.list_starts[index] : ranking.list_starts[index + 1]]
@@ -57,7 +66,10 @@ def _fill_baskets(
             continue
         for rank in ranks:
             cursors[ranking.items[rank].segment] = bounds[rank]
-        for basket in tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]]:
+        for entry in range(tidmap.starts[index], tidmap.starts[index + 1]):
+            prefetch(states, basket_ahead(tidmap, entry))
+            prefetch(rows.starts, basket_ahead(tidmap, entry) + 2)
+            basket = tidmap.baskets[unsigned(entry)]
             state = states[basket]
             place = cursors[np.uint32(state.segment)]
             if place >= 0 and state.weight and state.last_list != index:
@@ -69,16 +81,26 @@ def _fill_baskets(
             cursors[ranking.items[rank].segment] = -1
     for row in range(2, len(rows.starts)):
         rows.starts[row] += rows.starts[row - 1]
+
+
+@kernel
+def _transpose(baskets: Baskets, first_row: int, stop_row: int) -> None:
+    rows, bounds = baskets
+    last = len(rows.occurrences) - 1
     for rank in range(len(bounds) - 1):
-        append_item(rows, rows.occurrences[bounds[rank] : bounds[rank + 1]], rank)
+        for place in range(bounds[rank], bounds[rank + 1]):
+            row = rows.occurrences[unsigned(place)]
+            if first_row <= row < stop_row:
+                soon = rows.occurrences[unsigned(min(place + LOOKAHEAD, last))]
+                prefetch(
+                    rows.starts, rows.occurrences[unsigned(min(place + 3 * LOOKAHEAD, last))] + 1
+                )
+                prefetch(rows.items, rows.starts[min(max(soon, first_row), stop_row - 1) + 1])
+                append_item(rows, row, rank)
 
 
-@helper
-def append_item(rows: Rows, occurrences: Array, item: int) -> None:
-    """Transpose one item into rows. starts[r + 1] moves from the start of row r to its end."""
-    for index in range(len(occurrences)):
-        if index + LOOKAHEAD < len(occurrences):
-            prefetch(rows.items, rows.starts[occurrences[index + LOOKAHEAD] + 1])
-        row = occurrences[index]
-        rows.items[rows.starts[row + 1]] = item
-        rows.starts[row + 1] += 1
+@inlined
+def append_item(rows: Rows, row: int, item: int) -> None:
+    """As row r fills, starts[r + 1] moves from its start to its end."""
+    rows.items[unsigned(rows.starts[row + 1])] = item
+    rows.starts[row + 1] += 1

@@ -70,7 +70,7 @@ def itemsets(
     """
     if query.goal.explosive_size != UNLIMITED:  # a short dive finds what would take many passes
         next(eclat.eclat(source, replace(runtime, threads=1), query), None)
-    source, items, baskets, roots, seeds, longest = eclat.prepare(source, query, runtime.memory)
+    source, items, baskets, roots, seeds, longest = eclat.prepare(source, query, runtime)
     if source.pairs is None:
         found = eclat.eclat(source, runtime, _pairs_query(source))
         seeds = with_pairs(source, list(found)).seeds(items, exact=True, both_ways=True)

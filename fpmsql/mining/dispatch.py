@@ -31,7 +31,7 @@ def run(
     runtime = Runtime(call["threads"].as_py(), memory, checkpoint)
     least_count = to_numpy(call["thresholds"].values, np.int64).min(initial=UNLIMITED)
     try:
-        source = read_source(call, lists, request)
+        source = read_source(call, lists, request, runtime)
         if not request.is_miner:
             yield from _join(request, source, call["inputs"], runtime)
         elif len(source.thresholds):

@@ -10,7 +10,6 @@ from ..udfs.eclat.search import search
 from ..udfs.eclat.state import Problem, new_stacks
 from ..udfs.goal import new_tasks
 from ..udfs.jit import Array
-from ..udfs.memory import Memory
 from ..udfs.patterns import Patterns, group_starts
 from ..udfs.ranking import Ranking, count_items, rank_items
 from ..udfs.roots import ROOT, Roots
@@ -31,18 +30,18 @@ class Prepared(NamedTuple):
     longest: int  # no itemset has more items
 
 
-def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
+def prepare(source: Source, query: Query, runtime: Runtime) -> Prepared:
     """Keep the baskets and items that the query can use.
 
     In the baskets that hold the required items, those items are everywhere. So `containing` needs
     no more than this, and the roots' heads.
     """
-    source = query.narrow(source)
+    source, memory = query.narrow(source), runtime.memory
     items = count_items(source.tidmap, source.population, source.thresholds, memory)
     is_everywhere = items["count"] == source.totals[items["segment"]]
     everywhere, items = items[is_everywhere], items[~is_everywhere]
     ranking = rank_items(items, source.tidmap, len(source.thresholds), _roles(items, query))
-    baskets = build_baskets(source.tidmap, source.population, ranking, memory)
+    baskets = build_baskets(source.tidmap, source.population, ranking, memory, runtime.for_each)
     roots = _roots(source, query, ranking, everywhere)
     longest = np.diff(baskets.rows.starts).max() + np.bincount(everywhere["segment"], None, 1).max()
     seeds = source.seeds(ranking.items, exact=not query.is_restricted, both_ways=True)
@@ -82,7 +81,7 @@ def _roles(items: Array, query: Query) -> Array:
 
 def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
     memory = runtime.memory
-    _, items, baskets, roots, seeds, longest = prepare(source, query, memory)
+    _, items, baskets, roots, seeds, longest = prepare(source, query, runtime)
     weights = baskets.rows.weights
     problem = Problem(
         query.goal,

@@ -31,7 +31,9 @@ class Lookup:
         self.ranking = rank_items(
             items, tidmap, len(source.thresholds), priorities=items["baskets"]
         )
-        self.baskets = build_baskets(tidmap, source.population, self.ranking, runtime.memory)
+        self.baskets = build_baskets(
+            tidmap, source.population, self.ranking, runtime.memory, runtime.for_each
+        )
         ranks = find_ranks(
             self.ranking.items, np.repeat(patterns.segments, patterns.sizes), patterns.items
         )

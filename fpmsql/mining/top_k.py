@@ -55,6 +55,11 @@ def _run_race(
     bars, memory = Bars(engine.thresholds), engine.runtime.memory
     rows = min(max(race.k * len(engine.thresholds), 256), PAGE_ROWS)
     query = replace(query.aiming(frequent_first=True), bars=bars, race=race, page_rows=rows)
+    # Depth first, sequences come long and rare before short and frequent. So start with the short.
+    shortest = max(query.goal.min_size, 2)
+    for size in range(shortest, min(shortest + 2, query.goal.max_size)):
+        if engine.request.is_ordered and (bars.current["count"] == engine.thresholds).any():
+            lead(engine.depth_first(query.aiming(max_size=size)), query, memory)
     winners = lead(engine.depth_first(query), query, memory)
     # The trie counts a whole level at once, so it needs the bar from the start.
     if engine.uses_trie and may_use_trie:

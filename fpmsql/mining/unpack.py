@@ -6,22 +6,30 @@ import pyarrow as pa
 from ..arrays import field, to_numpy
 from ..parking import Lists
 from ..request import GAPS, NAMING_OPTIONS, Request, check_gap_units
+from ..scheduler import Runtime
 from ..udfs.events import NO_LIMIT, Clock
 from ..udfs.jit import Array
+from ..udfs.numbering import Numbering, new_numbering, renumber
 from ..udfs.patterns import Patterns, starts_of
 from ..udfs.ranking import NO_CODE, Population, TidMap
 from .source import Pairs, Source
 
+IDS_PER_CHUNK = 1 << 18
 
-def read_source(call: pa.StructScalar, lists: list[Lists], request: Request) -> Source:
-    segment_starts = starts_of(to_numpy(call["segment_sizes"].values, np.int64))
+
+def read_source(
+    call: pa.StructScalar, lists: list[Lists], request: Request, runtime: Runtime
+) -> Source:
+    segment_starts = starts_of(to_numpy(call["segment_sizes"].values))
+    numbering = new_numbering(to_numpy(call["numbers"].values))
     weights = np.ones(segment_starts[-1], np.int64)
-    weights[field(call["weights"], "basket", np.int32)] = field(call["weights"], "weight", np.int64)
+    weighted = np.searchsorted(numbering.ids, field(call["weights"], "basket", np.int64))
+    weights[weighted] = field(call["weights"], "weight", np.int64)
     return Source(
-        _read_tidmap(call["lists"], lists),
+        _read_tidmap(call["lists"], lists, numbering, runtime),
         Population(weights, segment_starts),
-        to_numpy(call["thresholds"].values, np.int64).copy(),
-        _read_pairs(call, segment_starts),
+        to_numpy(call["thresholds"].values, np.int64),
+        _read_pairs(call, numbering.ids[segment_starts[:-1]]),
         _read_clock(call["inputs"], request),
     )
 
@@ -37,12 +45,12 @@ def read_named(call: pa.StructScalar) -> dict[str, Array]:
 def read_labels(call: pa.StructScalar) -> Array:
     """What stands for each code in a result: the item itself, or its place in the dictionary."""
     if call["labels"].is_valid:
-        return to_numpy(call["labels"].values, np.int32).copy()
+        return to_numpy(call["labels"].values, np.int32)
     return np.arange(1, len(field(call["lists"], "code", np.int32)) + 1, dtype=np.int32)
 
 
 def read_patterns(inputs: pa.StructScalar) -> tuple[Patterns, Array]:
-    """The patterns to look for, and their tags. One whose segment has no baskets has the segment -1."""
+    """The patterns to look for, and their tags. A segment that has no baskets is -1."""
     rows, entries = inputs["patterns"], inputs["pattern_items"]
     order = np.argsort(field(rows, "pattern", np.int32))
     starts = starts_of(field(rows, "size", np.int64)[order])
@@ -54,28 +62,38 @@ def read_patterns(inputs: pa.StructScalar) -> tuple[Patterns, Array]:
     return patterns, field(rows, "tag", np.int32)[order]
 
 
-def _read_tidmap(handles: pa.ListScalar, lists: list[Lists]) -> TidMap:
-    order = np.argsort(field(handles, "parked", np.int64))
-    starts = starts_of(_joined([part.sizes for part in lists], np.int64))
-    baskets = _joined([part.baskets for part in lists], np.uint32)
-    times = _joined([part.times for part in lists], np.uint32)
-    lists.clear()  # what has been copied can go
-    return TidMap(field(handles, "code", np.int32)[order], starts, baskets, times)
+def _read_tidmap(
+    handles: pa.ListScalar, lists: list[Lists], numbering: Numbering, runtime: Runtime
+) -> TidMap:
+    starts = starts_of(np.concatenate([np.empty(0, np.int64), *(part.sizes for part in lists)]))
+    times = np.concatenate(
+        [NO_LIMIT, *(part.times for part in lists)], dtype=np.uint32, casting="unsafe"
+    )
+    baskets = runtime.memory.empty(starts[-1], np.uint32)
+    pieces = [
+        ids
+        for part in lists
+        for ids in np.array_split(part.baskets, len(part.baskets) // IDS_PER_CHUNK + 1)
+    ]
+    places = starts_of(np.array(list(map(len, pieces)), np.int64))
+    lists.clear()  # the job holds this list, and Arrow's memory can go once it is read
+
+    def renumber_piece(piece: int) -> None:
+        renumber(
+            numbering, pieces[piece].astype(np.int64), baskets[places[piece] : places[piece + 1]]
+        )
+
+    runtime.for_each(len(pieces), renumber_piece)
+    codes = field(handles, "code", np.int32)[np.argsort(field(handles, "parked", np.int64))]
+    return TidMap(codes, starts, baskets, runtime.memory.adopt(times))
 
 
-def _joined(parts: list[Array], dtype: type) -> Array:
-    """Always read-only, as Arrow's arrays are: numba would compile again for a writable one."""
-    joined = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])
-    joined.flags.writeable = False
-    return joined
-
-
-def _read_pairs(call: pa.StructScalar, segment_starts: Array) -> Pairs | None:
+def _read_pairs(call: pa.StructScalar, first_ids: Array) -> Pairs | None:
     if "pairs" not in call["inputs"] or not call["pairs_in_sql"].as_py():
         return None
     pairs = call["inputs"]["pairs"]
     return Pairs(
-        np.searchsorted(segment_starts, field(pairs, "basket", np.int32), "right") - 1,
+        np.searchsorted(first_ids, field(pairs, "basket", np.int64), "right") - 1,
         field(pairs, "item_a", np.int32),
         field(pairs, "item_b", np.int32),
         field(pairs, "count", np.int64),

@@ -174,7 +174,8 @@ def _project_to_rows(rows: Rows, selected: Array, stacks: Stacks, node: Record) 
         entry = entries[index]
         tally = tallies[entry.source]
         entry.rows = tally.count - entry.start
-        append_item(projected, projected.occurrences[entry.start : tally.count], index)
+        for row in projected.occurrences[entry.start : tally.count]:
+            append_item(projected, row, index)
         tally.count = tally.rows = 0
     node.rows_top, node.items_top = rows_top, items_top
     return OPENED
