@@ -10,9 +10,9 @@ from fpmsql.data.quest import quest
 from .measure import best, connect, mine, print_header, print_row
 from .workloads import Workload, load
 
-ITEMSETS = Workload("quest-wide", "itemsets", "all", 200)
-RULES = Workload("quest-sparse", "rules", "0.8", 15)
-SEQUENCES = Workload("quest-alarms", "sequences", "all", 250)
+ITEMSETS = Workload("quest-wide", "itemsets", "all", 60)
+RULES = Workload("quest-sparse", "rules", "0.8", 3)
+SEQUENCES = Workload("quest-alarms", "sequences", "all", 120)
 SPARSE = Workload("quest-sparse", "itemsets", "all", 40)
 MIDDLE_ITEM = "SELECT item FROM t GROUP BY item ORDER BY count(*) DESC, item LIMIT 1 OFFSET ?"
 INPUTS = {
@@ -26,7 +26,7 @@ INPUTS = {
 
 
 def report() -> None:
-    print_header("Call", "Rows", "Seconds", "Against", "Rows", "Seconds", "Ratio")
+    print_header("Call", "Rows", "Seconds", "Against", "Rows", "Seconds", "Ratio", "In the kernel")
     for workload, option in [
         (ITEMSETS, "containing"),
         (RULES, "consequent_in"),
@@ -47,7 +47,7 @@ def report() -> None:
         ):
             run = best(lambda f=function: mine(con, f"fpm.{f}, min_support := 0.1)"), repeats=20)
             print_row(
-                f"{function.partition('(')[0]} of 1,000 rows", run.answer[0], run.seconds, *[""] * 4
+                f"{function.partition('(')[0]} of 1,000 rows", run.answer[0], run.seconds, *[""] * 5
             )
 
 
@@ -64,6 +64,7 @@ def _versus(
         rows[1],
         theirs.seconds,
         ours.seconds / theirs.seconds,
+        ours.kernel_seconds / theirs.kernel_seconds if theirs.kernel_seconds else "",
     )
 
 
@@ -99,13 +100,13 @@ def _inputs(con: duckdb.DuckDBPyConnection) -> None:
 
 
 def _recommendations(con: duckdb.DuckDBPyConnection) -> None:
-    """The plain join is run on a hundredth of the baskets. Its time grows with their number."""
+    """The plain join is run on a thousandth of the baskets. Its time grows with their number."""
     con.execute("CREATE TABLE r AS FROM fpm.rules(t, tid, item, top_k := 300000)")
     con.execute(
         "CREATE TABLE carts AS SELECT tid, list(item) AS cart FROM t WHERE tid < 20000 GROUP BY tid"
     )
     plain = (
-        "(SELECT tid, consequent FROM r, carts WHERE tid < 200 AND list_has_all(cart, antecedent))"
+        "(SELECT tid, consequent FROM r, carts WHERE tid < 20 AND list_has_all(cart, antecedent))"
     )
     name = "recommend, 300,000 rules, 20,000 baskets"
-    _versus(con, name, "fpm.recommend(r, carts, tid, cart)", "list_has_all, 200 baskets", plain)
+    _versus(con, name, "fpm.recommend(r, carts, tid, cart)", "list_has_all, 20 baskets", plain)

@@ -3,14 +3,16 @@
 import gc
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest import mock
 
 import duckdb
 import pyarrow as pa
 
 import fpmsql
+from fpmsql.mining import dispatch
 
 Answer = tuple[int, int | None]  # rows, and their sum of counts if it is known
 
@@ -19,6 +21,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float  # how far the process's resident memory rose; Linux only
     answer: Any
+    kernel_seconds: float = 0  # the part after SQL has built the TIDMap
 
 
 def timed(work: Callable[[], Any], summarise: Callable[[Any], Any] = lambda result: result) -> Run:
@@ -43,12 +46,20 @@ def connect(table: pa.Table, threads: int | None = None) -> duckdb.DuckDBPyConne
 
 def mine(con: duckdb.DuckDBPyConnection, source: str, summary: str = "count(*), sum(count)") -> Run:
     """The whole statement, into a table, with nothing kept from an earlier run."""
-    run = timed(
-        lambda: con.execute(f"CREATE TEMP TABLE result AS FROM {source}"),
-        lambda _: con.execute(f"SELECT {summary} FROM result").fetchone(),
-    )
+    run_job, job_seconds = dispatch.run, [0.0]
+
+    def timed_job(*arguments: Any) -> Iterator[Any]:
+        start = time.perf_counter()
+        yield from run_job(*arguments)
+        job_seconds.append(time.perf_counter() - start)
+
+    with mock.patch.object(dispatch, "run", timed_job):
+        run = timed(
+            lambda: con.execute(f"CREATE TEMP TABLE result AS FROM {source}"),
+            lambda _: con.execute(f"SELECT {summary} FROM result").fetchone(),
+        )
     con.execute("DROP TABLE result")
-    return run
+    return run._replace(kernel_seconds=sum(job_seconds))
 
 
 def best(run: Callable[[], Run], repeats: int = 3, enough_seconds: float = 10) -> Run:

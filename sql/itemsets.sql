@@ -6,7 +6,7 @@ SELECT
     fpm._decode(found.items, dictionary, is_labelled) AS items,
     len(found.items)::INTEGER AS size,
     found.count,
-    fpm._support(found.count, totals[found.segment]) AS support
+    fpm._support(found.count, fpm._total(totals, found.segment)) AS support
 FROM (SELECT unnest(__fpm_patterns(id, state)) AS found FROM fpm._turns(job)), query_table(job);
 
 CREATE MACRO fpm.itemsets_by(

@@ -32,6 +32,9 @@ CASE WHEN is_labelled THEN cast_to_type(codes, dictionary)
     ELSE list_select(dictionary, CASE WHEN NOT is_labelled THEN codes END)  -- or the cast is hoisted
 END;
 
+-- With one segment the total is a constant, which costs nothing per row.
+CREATE MACRO fpm._total(totals, segment) AS if(len(totals) = 1, totals[1], totals[segment]);
+
 -- Level 2 is counted in SQL if the self-join is cheap enough, or if the caller insists.
 CREATE MACRO fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit) AS
 isinf(pair_join_limit) OR join_size <= least(pair_join_limit, memory_limit / 32);

@@ -23,7 +23,7 @@ SELECT
     fpm._ratio(x * (n - y), n * (x - a)) AS conviction
 FROM (
     SELECT
-        *, totals[found.segment] AS total, total::DOUBLE AS n, found.count::DOUBLE AS a,
+        *, fpm._total(totals, found.segment) AS total, total::DOUBLE AS n, found.count::DOUBLE AS a,
         found.antecedent_count::DOUBLE AS x, found.consequent_count::DOUBLE AS y
     FROM (SELECT unnest(__fpm_rules(id, state)) AS found FROM fpm._turns(job)), query_table(job)
 );

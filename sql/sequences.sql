@@ -40,7 +40,7 @@ SELECT
     list_transform(found.steps, lambda step: fpm._decode(step, dictionary, is_labelled)) AS steps,
     found.size,
     found.count,
-    fpm._support(found.count, totals[found.segment]) AS support
+    fpm._support(found.count, fpm._total(totals, found.segment)) AS support
 FROM (SELECT unnest(__fpm_steps(id, state)) AS found FROM fpm._turns(job)), query_table(job);
 
 CREATE MACRO fpm.basket_sequences_by(

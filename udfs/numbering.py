@@ -10,7 +10,7 @@ from .sorting import lower_bound
 
 
 class Numbering(NamedTuple):
-    """An id's high bits say where to look for it. For ids that lie close, that is its very place."""
+    """An id's high bits say where to look for it. For close ids, that is its very place."""
 
     ids: Array  # int64, ascending
     shift: int

@@ -8,7 +8,7 @@ import numpy as np
 from .jit import Array, inlined, kernel
 from .memory import Memory
 
-PAGE_ROWS = 1 << 15
+PAGE_ROWS = 1 << 17  # handing a page to SQL costs about a millisecond, whatever its size
 JOINS = 1 << 30  # added to an item of a basket sequence that shares the step of the one before
 
 
@@ -112,6 +112,7 @@ class Page(NamedTuple):
 
 
 def new_page(memory: Memory, longest: int, rows: int = PAGE_ROWS) -> Page:
+    rows = min(rows, max(memory.limit >> 13, 256))
     patterns = Patterns(
         memory.zeros(rows + 1, np.int64),
         memory.empty(rows * min(longest, 24) + longest + 1, np.int32),

@@ -17,7 +17,7 @@ from .query import Query
 from .tables import BYTES_PER_PATTERN, collect, index_with_subsets, with_single_items
 from .tied_rules import Wanted, first_rules_of_closed
 
-PATTERNS_PER_CHUNK = 4096
+PATTERNS_PER_CHUNK = 1 << 14
 # A search of only some baskets leaves subsets to be counted one by one. That pays if they are few.
 SELECTIVE_SHARE = 0.25
 NO_RULES = Rules(NO_PATTERNS, NO_PATTERNS, NO_PATTERNS.counts)
