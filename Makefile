@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/fpmsql demo
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: $(VENV)/installed-lint $(VENV)/installed-test
 	$(BIN)/ruff check

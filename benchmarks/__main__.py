@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from . import features, paper, plots, ratios, scale
+from . import commands, features, paper, plots, ratios, scale
 from .workloads import all_workloads
 
-Suite = StrEnum("Suite", ["peers", "paper", "features", "scale", "cluster"])
+Suite = StrEnum("Suite", ["peers", "paper", "features", "commands", "scale", "cluster"])
 
 
 def main(
@@ -32,8 +32,11 @@ def main(
             plots.plot_paper(table, plot)
     elif suite == Suite.features:
         features.report()
+    elif suite == Suite.commands:
+        commands.report()
     elif suite == Suite.scale:
         scale.report()
+        scale.report_endings()
     else:
         scale.report_cluster()
 

@@ -87,10 +87,14 @@ def print_header(*names: str) -> None:
     print_row("---", *["--:"] * (len(names) - 1))
 
 
+def resident_megabytes() -> float:
+    return _status("VmRSS")
+
+
 def _reset_peak() -> float:
     if Path("/proc/self/clear_refs").exists():
         Path("/proc/self/clear_refs").write_text("5")
-    return _status("VmRSS")
+    return resident_megabytes()
 
 
 def _status(name: str) -> float:

@@ -12,7 +12,10 @@ ON_PUBLIC = [
     Workload("MSNBC", "sequences", "all", 1200),
     Workload("SIGN", "sequences", "all", 90),
 ]
-ON_GENERATED = [Workload("quest-clicks", "sequences", "all", 600)]
+ON_GENERATED = [
+    Workload("quest-clicks", "sequences", "all", 600),
+    Workload("quest-funnel", "sequences", "all", 2400),
+]
 ITEMSETS_ON_PUBLIC = [
     Workload("T10I4D100K", "itemsets", "all", 100),
     Workload("retail", "itemsets", "all", 30),

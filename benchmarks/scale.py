@@ -1,8 +1,11 @@
 """Large inputs and large results. Each case has a process of its own, so its peak is its own."""
 
+import contextlib
 import logging
 import resource
 import tempfile
+import threading
+import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,7 +18,7 @@ import fpmsql
 from fpmsql.data.quest import quest
 from fpmsql.udfs import memory
 
-from .measure import print_header, print_row, timed
+from .measure import print_header, print_row, resident_megabytes, timed
 
 BASKETS_PER_FILE = 500_000  # of 10 items
 EVENTS = "SELECT {} AS tid, (hash(range) % 50)::INTEGER AS item, range AS pos FROM range({})"
@@ -41,6 +44,38 @@ def report() -> None:
             "fpm.itemsets(t, tid, item, min_count := 1, max_patterns := 1e8)",
             f"{folder}/large.duckdb",
         )
+
+
+def report_endings() -> None:
+    """How soon a search ends, and whether a thousand that are cut short leave anything behind."""
+    con = fpmsql.connect().execute(f"CREATE TABLE t AS {ALL_BUT_ONE.format(60)}")
+    endless = "fpm.itemsets(t, tid, item, min_count := 1, max_patterns := 1e18, target := 'closed')"
+    delays, sizes = [], []
+    for number in range(1001):
+        with con.cursor() as cursor, contextlib.suppress(duckdb.Error):
+            if number % 3 == 0:
+                cursor.execute(f"FROM {endless} LIMIT 1").fetchall()
+            elif number % 3 == 1:
+                cursor.execute(
+                    f"SELECT max(if(size > 1, error('enough'), 0)) FROM {endless}"
+                ).fetchall()
+            else:
+                threading.Timer(0.06, cursor.interrupt).start()
+                start = time.perf_counter()
+                try:
+                    cursor.execute(f"SELECT count(*) FROM {endless}").fetchall()
+                finally:
+                    delays.append(time.perf_counter() - start - 0.06)
+        sizes.append(resident_megabytes())
+    print_header(
+        "Queries cut short", "MB after 100", "MB after 1,000", "Longest wait for an interrupt, s"
+    )
+    print_row(
+        "LIMIT, error and interrupt in turn",
+        round(min(sizes[90:110])),
+        round(min(sizes[-20:])),
+        max(delays),
+    )
 
 
 def write_files(folder: Path, count: int) -> None:

@@ -52,6 +52,7 @@ GENERATED: dict[str, Callable[[], pa.Table]] = {
     "quest-dense": lambda: quest(30_000, 45, items=70, patterns=60, mean_pattern_size=12, seed=4),
     "quest-clicks": lambda: quest(60_000, 14, items=400, patterns=600, skew=0.8, ordered=True),
     "quest-alarms": lambda: quest(5000, 50, items=120, patterns=100, ordered=True, seed=6),
+    "quest-funnel": lambda: _repeated(quest(300, 11, items=20, patterns=30, ordered=True), 400),
 }
 ON_GENERATED = [
     Workload("quest-sparse", "itemsets", "all", 15),
@@ -114,6 +115,13 @@ def load(data: str) -> pa.Table:
             "pos": np.concatenate([np.arange(len(line), dtype=np.int32) for line in lines]),
         }
     )
+
+
+def _repeated(table: pa.Table, copies: int) -> pa.Table:
+    """A few paths that many visitors take."""
+    shift = table["tid"][-1].as_py() + 1
+    tids = (pa.array(table["tid"].to_numpy() + copy * shift) for copy in range(copies))
+    return pa.concat_tables(table.set_column(0, "tid", tid) for tid in tids)
 
 
 def as_lists(table: pa.Table) -> list[list[int]]:

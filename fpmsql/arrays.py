@@ -11,7 +11,7 @@ def from_numpy(values: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
-def to_numpy(values: pa.Array | None, dtype: DTypeLike = None) -> np.ndarray:
+def to_numpy(values: pa.Array | None, dtype: DTypeLike | None = None) -> np.ndarray:
     """Integers that hold no NULL: a view of them as they are, or a copy as `dtype`."""
     if values is None or len(values) == 0:
         return np.empty(0, dtype or np.int64)

@@ -40,7 +40,10 @@ FROM (
 -- Rare items stay as NULL codes. Baskets get numbers that no other bucket has.
 CREATE MACRO coded_rows(files, number, plan) AS TABLE
 WITH entries AS MATERIALIZED (FROM bucket_entries(files, number)),
-baskets AS (SELECT tid, weight, (number::BIGINT << 32) + row_number() OVER () AS basket FROM fpm._baskets(entries))
+baskets AS (
+    SELECT tid, weight, (number::BIGINT << 32) + row_number() OVER () AS basket
+    FROM fpm._baskets(entries)
+)
 SELECT basket, code, shard, pos, baskets.weight
 FROM entries JOIN baskets USING (tid) LEFT JOIN read_parquet(plan) USING (item);
 

@@ -15,7 +15,8 @@ CREATE MACRO fpm._type_problem(item_type, pos_type) AS
 CASE
     WHEN regexp_matches(item_type, '^(STRUCT|TUPLE|MAP|UNION)')
     THEN 'item is a STRUCT or the like (' || item_type || '): give one field, or a list of items'
-    WHEN NOT regexp_full_match(pos_type, 'U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DATE|(DECIMAL|TIMESTAMP)[^\]]*|ENUM..absent..')
+    WHEN NOT regexp_full_match(
+        pos_type, 'U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DATE|(DECIMAL|TIMESTAMP)[^\]]*|ENUM..absent..')
     THEN 'pos must be a number, date or timestamp, not ' || if(pos_type = 'VARCHAR', 'text', pos_type)
         || ': cast it, as in pos::TIMESTAMP'
 END;
@@ -125,7 +126,8 @@ SELECT
     list_min(thresholds) AS least_threshold
 FROM (
     SELECT
-        list({'segment': segment, 'baskets': basket_count, 'total': total} ORDER BY first_basket ASC) AS segments,
+        list({'segment': segment, 'baskets': basket_count, 'total': total}
+            ORDER BY first_basket ASC) AS segments,
         flatten(list(numbers)) AS numbers,
         flatten(list(weights)) AS weights,
         max(heaviest) AS heaviest,

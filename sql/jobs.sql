@@ -6,7 +6,9 @@ CREATE MACRO fpm._caller() AS fpm._instance() || current_connection_id() || '/' 
 -- with Python, which spares them several copies on their way to the kernel.
 -- With `keeps_rest`, rare and NULL items are parked too, under the code -1.
 CREATE MACRO fpm._coded_items(tidmap, handle, census, keeps_rest) AS TABLE
-SELECT item, parked, if(is_wanted, row_number() OVER (ORDER BY is_wanted DESC, item ASC) - 1, -1)::INTEGER AS code
+SELECT
+    item, parked,
+    if(is_wanted, row_number() OVER (ORDER BY is_wanted DESC, item ASC) - 1, -1)::INTEGER AS code
 FROM (
     SELECT item, is_wanted, handle AS parked
     FROM (
@@ -48,7 +50,8 @@ WITH __fpm_seed_entries AS (
         WHERE code >= 0 AND CASE
             WHEN NOT fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit) THEN false
             WHEN 32 * least(join_size, code::DOUBLE * code * len(totals)) > memory_limit
-            THEN error('counting pairs in SQL could pass memory_limit: use pairs := ''kernel'', or raise the threshold')
+            THEN error('counting pairs in SQL could pass memory_limit: '
+                || 'use pairs := ''kernel'', or raise the threshold')
             ELSE true
         END
     ) i USING (item)
@@ -86,7 +89,8 @@ __fpm_pairs AS (
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_pairs);
 
 CREATE MACRO fpm._timed(entries, baskets, times) AS TABLE
-SELECT n.* REPLACE (t.time AS pos) FROM fpm._numbered(entries, baskets) n JOIN query_table(times) t USING (pos);
+SELECT n.* REPLACE (t.time AS pos)
+FROM fpm._numbered(entries, baskets) n JOIN query_table(times) t USING (pos);
 
 -- Under max_skip the steps of rare and NULL items count too.
 CREATE MACRO fpm._sequence_job(source_rows, request, max_skip) AS TABLE
@@ -97,13 +101,14 @@ __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
 __fpm_timed AS NOT MATERIALIZED (FROM fpm._timed(__fpm_entries, __fpm_baskets, __fpm_times)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
 __fpm_items AS MATERIALIZED (FROM fpm._coded_items(
-    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census, max_skip IS NOT NULL)),
+    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census,
+    max_skip IS NOT NULL)),
 __fpm_data AS (
     FROM fpm._clock(__fpm_times, request),
         fpm._seed_pairs(__fpm_timed, e.pos, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data);
 
--- A row per turn of the job. A turn waits at most 50 ms for a page, so LIMIT and interrupts act at
+-- A row per turn of the job. A turn waits only briefly for a page, so LIMIT and interrupts act at
 -- once. Pages are fetched outside the recursion, which would copy them.
 --
 -- DuckDB has no end-of-query hook, but it keeps the last value of a CASE branch until the query is

@@ -31,7 +31,8 @@ FROM (
     }) AS patterns
     FROM query_table(lists) l
     LEFT JOIN (
-        SELECT unnest(segment_values) AS segment, generate_subscripts(segment_values, 1) AS number FROM query_table(census)
+        SELECT unnest(segment_values) AS segment, generate_subscripts(segment_values, 1) AS number
+        FROM query_table(census)
     ) s ON l.segment::VARCHAR IS NOT DISTINCT FROM s.segment::VARCHAR
 ), (
     SELECT list({'pattern': pattern, 'place': place, 'code': code}) AS pattern_items
@@ -87,9 +88,11 @@ __fpm_list_items AS (FROM fpm._list_items(lists, __fpm_entries)),
 __fpm_timed AS (FROM fpm._timed(__fpm_entries, __fpm_baskets, __fpm_times)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
 __fpm_items AS MATERIALIZED (FROM fpm._coded_items(
-    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census, max_skip IS NOT NULL)),
+    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census,
+    max_skip IS NOT NULL)),
 __fpm_data AS (
-    FROM fpm._clock(__fpm_times, request), fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
+    FROM fpm._clock(__fpm_times, request),
+        fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data),
     fpm._basket_ids(__fpm_baskets), (SELECT list(pos ORDER BY time ASC) AS all_positions FROM __fpm_times);
 
@@ -120,7 +123,8 @@ WITH __fpm_given AS (
     SELECT NULL AS segment WHERE false
 )
 SELECT
-    (row_number() OVER (ORDER BY score DESC, offer ASC, len(antecedent) ASC, antecedent ASC) - 1)::INTEGER AS pattern,
+    (row_number() OVER (
+        ORDER BY score DESC, offer ASC, len(antecedent) ASC, antecedent ASC) - 1)::INTEGER AS pattern,
     segment, list_append(antecedent, offer) AS list, (dense_rank() OVER (ORDER BY offer ASC))::INTEGER AS tag,
     offer, score, antecedent
 FROM (SELECT segment, antecedent, unnest(consequent) AS offer, score::DOUBLE AS score FROM __fpm_given)
@@ -144,4 +148,5 @@ __fpm_best AS MATERIALIZED (  -- or the join would copy the list of all ids for 
     SELECT tids[found.basket] AS basket_id, found.pattern - 1 AS pattern, found.rank
     FROM (SELECT unnest(__fpm_offers(id, state)) AS found FROM fpm._turns(__fpm_job)), __fpm_job
 )
-SELECT basket_id AS tid, offer AS item, rank, score, antecedent FROM __fpm_best JOIN __fpm_lists USING (pattern);
+SELECT basket_id AS tid, offer AS item, rank, score, antecedent
+FROM __fpm_best JOIN __fpm_lists USING (pattern);

@@ -1,7 +1,9 @@
 -- Functions over a table of rules. Both keep to the segment, where the rules have that column.
 
 CREATE MACRO fpm._with_segment_key(rules) AS TABLE
-SELECT * EXCLUDE (__fpm_one), row(*COLUMNS(lambda name: lower(name) IN ('segment', '__fpm_one'))) AS __fpm_segment
+SELECT
+    * EXCLUDE (__fpm_one),
+    row(*COLUMNS(lambda name: lower(name) IN ('segment', '__fpm_one'))) AS __fpm_segment
 FROM (SELECT *, 1 AS __fpm_one FROM query_table(rules));
 
 -- The 2x2 table of a rule. Products are HUGEINT, so that their differences are exact.
@@ -12,9 +14,8 @@ CASE WHEN 0 <= a AND a <= least(x, y) AND x + y - a <= n AND (a + x + y + n) IS 
         'x': x::DOUBLE, 'y': y::DOUBLE, 'n': n::DOUBLE,
         'excess': (n::HUGEINT * a - x::HUGEINT * y)::DOUBLE  -- which is also ad - bc
     }
-    ELSE error(format(
-        'count {}, antecedent_count {}, consequent_count {} and total {} form no 2x2 table, as those of sequence rules may not',
-        coalesce(a::VARCHAR, 'NULL'), coalesce(x::VARCHAR, 'NULL'), coalesce(y::VARCHAR, 'NULL'), coalesce(n::VARCHAR, 'NULL')))
+    ELSE error('count, antecedent_count, consequent_count and total are ' || [a, x, y, n]::VARCHAR
+        || ', which form no 2x2 table: those of sequence rules need not')
 END;
 
 CREATE MACRO fpm._measures(a, b, c, d, x, y, n, excess) AS {
@@ -37,16 +38,19 @@ CREATE MACRO fpm._measures(a, b, c, d, x, y, n, excess) AS {
 -- q_value is Benjamini and Hochberg's: the least p * rows / rank from this row's p upwards.
 CREATE MACRO fpm.measures(rules) AS TABLE
 WITH __fpm_tables AS (
-    SELECT *, fpm._cells(count::BIGINT, antecedent_count::BIGINT, consequent_count::BIGINT, total::BIGINT) AS __fpm_t
+    SELECT *, fpm._cells(
+        count::BIGINT, antecedent_count::BIGINT, consequent_count::BIGINT, total::BIGINT) AS __fpm_t
     FROM fpm._with_segment_key(rules)
 ),
 __fpm_measured AS (
     SELECT * EXCLUDE (__fpm_t), fpm._measures(
-        __fpm_t.a, __fpm_t.b, __fpm_t.c, __fpm_t.d, __fpm_t.x, __fpm_t.y, __fpm_t.n, __fpm_t.excess) AS __fpm_m
+        __fpm_t.a, __fpm_t.b, __fpm_t.c, __fpm_t.d, __fpm_t.x, __fpm_t.y, __fpm_t.n, __fpm_t.excess
+    ) AS __fpm_m
     FROM __fpm_tables
 ),
 __fpm_scaled AS (
-    SELECT *, __fpm_m.p_value / cume_dist() OVER (PARTITION BY __fpm_segment ORDER BY __fpm_m.p_value ASC) AS __fpm_q
+    SELECT *, __fpm_m.p_value / cume_dist() OVER (
+        PARTITION BY __fpm_segment ORDER BY __fpm_m.p_value ASC) AS __fpm_q
     FROM __fpm_measured
 )
 SELECT
@@ -73,7 +77,8 @@ __fpm_pairs AS (
     SELECT found.pattern AS general, tids[found.basket] + 1 AS special, sizes, confidences
     FROM (SELECT unnest(__fpm_matches(id, state)) AS found FROM fpm._turns(__fpm_job)), (
         FROM __fpm_job, (
-            SELECT list(size ORDER BY pattern ASC) AS sizes, list(confidence ORDER BY pattern ASC) AS confidences
+            SELECT list(size ORDER BY pattern ASC) AS sizes,
+                list(confidence ORDER BY pattern ASC) AS confidences
             FROM __fpm_lists))
 )
 SELECT * EXCLUDE (__fpm_segment, __fpm_rule)

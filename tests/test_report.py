@@ -279,8 +279,9 @@ def test_another_table_is_refused(report, query, message):
 def test_a_missing_table_or_library_is_named(con, monkeypatch):
     with pytest.raises(fpmsql.MiningError, match="no table called nowhere"):
         render_report(con, "nowhere")
-    monkeypatch.setitem(sys.modules, "plotly", None)
-    with pytest.raises(fpmsql.MiningError, match=r"pip install plotly$"):
+    monkeypatch.delitem(sys.modules, "fpmsql.report.page")
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    with pytest.raises(fpmsql.MiningError, match=r"jinja2 is not installed.*\[report\]"):
         render_report(con, "sales")
 
 

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from unittest import mock
 
 import oracle
 import pytest
@@ -21,6 +22,7 @@ from support import (
     some,
 )
 
+from fpmsql.mining import apriori
 from fpmsql.request import PRUNINGS, ROUTINGS
 
 TARGETS = ["all", "closed", "maximal"]
@@ -95,6 +97,17 @@ def test_long_sequences(con, algorithm):
         (1,),
         (1, 0),
     ]
+
+
+@pytest.mark.parametrize(("copies", "uses_trie"), [(1, False), (10_000, True)])
+def test_auto_takes_the_trie_for_sequences_that_repeat(con, copies, uses_trie):
+    sequences = random_sequences(random.Random(3))
+    load_sequences(con, sequences)
+    con.execute(f"CREATE TABLE many AS FROM t, range({copies}) r(copy)")
+    with mock.patch.object(apriori, "sequences", wraps=apriori.sequences) as trie:
+        found = patterns_of(con, "fpm.sequences(many, (tid, copy), item, pos, min_count := 1)")
+    assert found == {items: copies * count for items, count in expected(sequences, {}, {}).items()}
+    assert trie.called == uses_trie
 
 
 @dataclass

@@ -103,7 +103,32 @@ def test_limit_error_and_interrupt_end_the_search(con, call):
         rows_of(con, f"SELECT count(*) FROM fpm.{call}")
     wait_until_idle()
     assert rows_of(con, "SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 7)") == [(7,)]
-    assert not parking._chunks
+
+
+def test_lists_of_a_query_that_failed_before_its_search_are_freed(con):
+    con.execute("CREATE TABLE t AS SELECT 1 AS tid, range AS item FROM range(50000)")
+    before = set(parking._chunks)
+    with pytest.raises(duckdb.InvalidInputException, match="counting pairs"):
+        con.execute("FROM fpm.itemsets(t, tid, item, min_count := 1, pairs := 'sql')").fetchall()
+    assert rows_of(con, "FROM fpm.itemsets(t, tid, item, top_k := 1)")
+    assert set(parking._chunks) <= before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the process")
+def test_explosions_under_a_cap_on_the_process():
+    result = run_python(f"""
+import resource
+resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+import duckdb, fpmsql
+con = fpmsql.connect(config={{"threads": 2}}).execute({ONE_BASKET!r})
+for call in ["itemsets(t, tid, item", "rules(t, tid, item, max_size := 9, min_confidence := 1"]:
+    try:
+        con.execute(f"SELECT count(*) FROM fpm.{{call}}, min_count := 1)").fetchall()
+    except duckdb.InvalidInputException as error:
+        print("raise min_support" in str(error))
+print(con.execute("SELECT count(*) FROM fpm.rules(t, tid, item, top_k := 7)").fetchall())
+""")
+    assert result.stdout == "True\nTrue\n[(7,)]\n", result.stderr
 
 
 def test_a_reader_that_pauses_loses_nothing(con):

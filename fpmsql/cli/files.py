@@ -36,7 +36,7 @@ def load_for_mining(database: Database, file: str, given: Given) -> tuple[TableN
 
 def _load(database: Database, file: str, table: str, given: Given, **how: bool) -> LoadReport:
     settings = {field.name: given.get(field.name) for field in fields(FileOptions)}
-    settings["tid"] = next(iter(given["tid"]), None)
+    settings["tid"] = next(iter(given["tid"] or ()), None)
     with progress("Loading"):
         report = load(database.con, file, table, FileOptions(**settings), **how)
     for remark in report.notes:

@@ -40,26 +40,21 @@ log = logging.getLogger("fpmsql.cluster")
 def mine_on_cluster(
     con: duckdb.DuckDBPyConnection, client: Client, path: str, call: Call, catalog: str = "fpm"
 ) -> duckdb.DuckDBPyRelation:
-    """The finished rows of `call`, on the Parquet files at `path` in place of its table."""
+    """The finished rows of `call`, whose table is a view of the Parquet files at `path`."""
     if "segment" in call.columns:
         raise MiningError("a cluster does not mine per segment: mine each segment's rows in turn")
     table = f"mined_{uuid.uuid4().hex}"
-
-    def mine_rows(query: str) -> None:
-        columns = {role: [role] for role in (*call.columns, "weight")}
-        local = Call(call.function, ["summary"], columns, {**call.options, "pairs": "kernel"})
-        rows = f"WITH summary AS ({query}) {local.sql(catalog)}"
-        con.execute(f"CREATE OR REPLACE TEMP TABLE {table} AS {rows}")
-
-    mine_rows(
-        "SELECT 1 AS tid, 1 AS item, 1 AS pos, 1 AS weight LIMIT 0"
-    )  # a bad option fails here
+    replace(call, where="false").run(con, catalog).fetchall()  # a bad option fails here, at once
     with open_pool(client) as pool:
         buckets = _count_items(pool, path, call)
         # One basket of all the items, weighing the total, gives the call its thresholds and codes.
+        summary = read_sql("cluster_summary").format(tallies=literal(pool.scratch.files("tallies")))
+        columns = {role: [role] for role in (*call.columns, "weight")}
+        local = Call(call.function, ["summary"], columns, {**call.options, "pairs": "kernel"})
         with takeover.of(con, partial(_mine, pool, call, buckets), catalog):
-            files = literal(pool.scratch.files("tallies"))
-            mine_rows(read_sql("cluster_summary").format(tallies=files))
+            con.execute(
+                f"CREATE TEMP TABLE {table} AS WITH summary AS ({summary}) {local.sql(catalog)}"
+            )
     return con.table(table)
 
 

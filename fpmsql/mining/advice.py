@@ -46,7 +46,10 @@ def _ways_out(request: Request, items: int, least_count: int) -> str:
     size, patterns = 0, 0
     while patterns <= request.max_patterns and size <= 64:
         size += 1
-        patterns += items**size if request.is_ordered else math.comb(items, size)
+        splits = (
+            (size if request.max_consequent == 1 else 2**size) if request.miner == "rules" else 1
+        )
+        patterns += items**size if request.is_ordered else math.comb(items, size) * splits
     ways = ["raise min_support or min_count"]
     if request.min_support and least_count == 1:
         ways = ["add min_count (here min_support asks for a count of only 1)"]

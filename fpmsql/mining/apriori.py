@@ -23,14 +23,14 @@ from .source import Source
 
 
 def sequences(
-    source: Source, runtime: Runtime, query: Query, request: Request
+    prepared: prefixspan.Prepared, runtime: Runtime, query: Query, request: Request
 ) -> Iterator[Patterns]:
     """All frequent sequences, whatever the target."""
-    source, is_exact = query.narrow(source), source.clock.is_free and not query.is_restricted
+    source, ranking, events = prepared
+    is_exact = source.clock.is_free and not query.is_restricted
     if source.pairs is None:
-        found = prefixspan.prefixspan(source, runtime, _pairs_query(source))
+        found = prefixspan.prefixspan(prepared, runtime, _pairs_query(source))
         source, is_exact = with_pairs(source, list(found)), True
-    ranking, events = prefixspan.prepare(source, runtime.memory)
     items = ranking.items
     method = _sequence_method(source.clock, pruning_of(request, "intersection"))
     passes = Passes(

@@ -1,17 +1,25 @@
 """What the later stages need from the data: searches, and counts of given itemsets."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Protocol
 
 from ..request import Request
 from ..scheduler import Runtime
-from ..udfs.events import Clock
+from ..udfs.events import Clock, Events
+from ..udfs.goal import ALL
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns
+from ..udfs.trie.caching import distinct_events
+from . import apriori, eclat, prefixspan
+from .lookup import Lookup
 from .query import Query
 from .source import Source
+
+# The trie is chosen for sequences where each distinct one occurs this often, on average,
+TRIE_REPEATS = 16
+TRIE_LEAST_EVENTS = 200_000  # and the search is long enough to repay its passes.
 
 
 class Engine(Protocol):
@@ -48,8 +56,6 @@ class Engine(Protocol):
 
 @dataclass(frozen=True)
 class LocalEngine:
-    """Modules are imported when needed, since each costs numba some milliseconds."""
-
     source: Source
     request: Request
     runtime: Runtime
@@ -71,26 +77,35 @@ class LocalEngine:
         return self.request.uses_trie
 
     def search(self, query: Query) -> Iterator[Patterns]:
-        if not self.uses_trie:
-            return self.depth_first(query)
-        from . import apriori
-
-        miner = apriori.sequences if self.request.is_ordered else apriori.itemsets
-        return miner(self.source, self.runtime, query, self.request)
+        if self.request.is_ordered:
+            prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
+            if self.uses_trie or self._trie_is_faster(prepared.events, query):
+                return apriori.sequences(prepared, self.runtime, query, self.request)
+            return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)
+        if self.uses_trie:
+            return apriori.itemsets(self.source, self.runtime, query, self.request)
+        return eclat.eclat(self.source, self.runtime, query)
 
     def depth_first(self, query: Query) -> Iterator[Patterns]:
-        if self.request.is_ordered:
-            from .prefixspan import prefixspan
+        algorithm = "prefixspan" if self.request.is_ordered else "eclat"
+        request = replace(
+            self.request, algorithm=algorithm, routing=None, pruning=None, caching=None
+        )
+        return replace(self, request=request).search(query)
 
-            has_steps = self.request.miner == "basket_sequences"
-            return prefixspan(self.source, self.runtime, query, has_steps)
-        from .eclat import eclat
+    @property
+    def _has_steps(self) -> bool:
+        return self.request.miner == "basket_sequences"
 
-        return eclat(self.source, self.runtime, query)
+    def _trie_is_faster(self, events: Events, query: Query) -> bool:
+        """It walks equal sequences once. It can neither prune for a target nor follow a bar."""
+        is_plain = query.goal.target == ALL and query.race is None and not query.is_restricted
+        if self.request.algorithm != "auto" or self._has_steps or not is_plain:
+            return False
+        total, memory = len(events.items), self.runtime.memory
+        return total > TRIE_LEAST_EVENTS and total > TRIE_REPEATS * distinct_events(events, memory)
 
     def count(self, itemsets: Patterns) -> Array:
-        from .lookup import Lookup
-
         return Lookup(self.source, itemsets, self.runtime).counts()
 
     def weight_of(self, demands: list[Array]) -> int:

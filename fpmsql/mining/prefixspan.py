@@ -1,6 +1,7 @@
 """Sequences by prefix projection, and the preparation that the trie shares with it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,18 +18,25 @@ from .query import Query
 from .source import Source
 
 
-def prepare(source: Source, memory: Memory) -> tuple[Ranking, Events]:
+class Prepared(NamedTuple):
+    source: Source  # with the sequences that remain
+    ranking: Ranking
+    events: Events
+
+
+def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
     """Items are ranked by code, so that a step's items come in the order of the result."""
+    source = query.narrow(source)
     items = count_items(source.tidmap, source.population, source.thresholds, memory)
     ranking = rank_items(items, source.tidmap, len(source.thresholds), priorities=items["code"])
-    return ranking, build_events(source.tidmap, source.population, ranking, source.clock, memory)
+    events = build_events(source.tidmap, source.population, ranking, source.clock, memory)
+    return Prepared(source, ranking, events)
 
 
 def prefixspan(
-    source: Source, runtime: Runtime, query: Query, has_steps: bool = False
+    prepared: Prepared, runtime: Runtime, query: Query, has_steps: bool = False
 ) -> Iterator[Patterns]:
-    memory, source = runtime.memory, query.narrow(source)
-    ranking, events = prepare(source, memory)
+    memory, (source, ranking, events) = runtime.memory, prepared
     if has_steps:  # a step can grow at any of its matches, not just the earliest
         events = events._replace(is_greedy=False)
     items = ranking.items

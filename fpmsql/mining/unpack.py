@@ -4,17 +4,19 @@ import numpy as np
 import pyarrow as pa
 
 from ..arrays import field, to_numpy
+from ..errors import MiningError
 from ..parking import Lists
 from ..request import GAPS, NAMING_OPTIONS, Request, check_gap_units
 from ..scheduler import Runtime
 from ..udfs.events import NO_LIMIT, Clock
 from ..udfs.jit import Array
 from ..udfs.numbering import Numbering, new_numbering, renumber
-from ..udfs.patterns import Patterns, starts_of
+from ..udfs.patterns import JOINS, Patterns, starts_of
 from ..udfs.ranking import NO_CODE, Population, TidMap
 from .source import Pairs, Source
 
 IDS_PER_CHUNK = 1 << 18
+MOST_ROWS = 2**31 - 1  # so that 32 bits can number events and baskets
 
 
 def read_source(
@@ -69,6 +71,10 @@ def _read_tidmap(
     times = np.concatenate(
         [NO_LIMIT, *(part.times for part in lists)], dtype=np.uint32, casting="unsafe"
     )
+    if max(starts[-1], len(numbering.ids)) > MOST_ROWS or len(starts) > JOINS:
+        raise MiningError(
+            f"one call takes at most {MOST_ROWS:,} rows and {JOINS - 1:,} items: use a cluster"
+        )
     baskets = runtime.memory.empty(starts[-1], np.uint32)
     pieces = [
         ids

@@ -9,10 +9,20 @@ from ..memory import Memory
 
 
 def cached(events: Events, memory: Memory) -> Events:
-    weights = memory.adopt(events.weights.copy())
-    _merge_equal(events, weights, memory.zeros(4 * len(weights), np.uint32))
+    weights = _merged_weights(events, memory)
     is_kept = np.repeat(weights > 0, np.diff(events.starts))
     return events._replace(weights=weights).keeping(is_kept, memory)
+
+
+def distinct_events(events: Events, memory: Memory) -> int:
+    """How many events caching would leave."""
+    return int(np.diff(events.starts)[_merged_weights(events, memory) > 0].sum())
+
+
+def _merged_weights(events: Events, memory: Memory) -> Array:
+    weights = memory.adopt(events.weights.copy())
+    _merge_equal(events, weights, memory.zeros(4 * len(weights), np.uint32))
+    return weights
 
 
 @kernel
