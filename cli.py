@@ -1,3 +1,4 @@
-from fpmsql.cli import main
+from fpmsql.cli import run
 
-raise SystemExit(main())
+if __name__ == "__main__":
+    run()

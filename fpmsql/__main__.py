@@ -1,3 +1,4 @@
-from .cli import main
+from .cli import run
 
-raise SystemExit(main())
+if __name__ == "__main__":  # a cluster's workers import this module too
+    run()

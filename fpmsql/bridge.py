@@ -13,7 +13,7 @@ from .arrays import field, from_numpy, list_array, struct_array, text_array, to_
 from .errors import MiningError
 from .request import Request, parse_request
 
-TURN_SECONDS = 0.01  # DuckDB acts on Ctrl-C within 50 turns
+TURN_SECONDS = 0.05
 
 
 def check(options: pa.ChunkedArray) -> pa.Array:

@@ -70,9 +70,6 @@ def register(
             )
         with contextlib.suppress(duckdb.CatalogException):  # another catalog has brought them
             _create_functions(cursor)
-        with contextlib.suppress(duckdb.InvalidInputException):  # the configuration is locked
-            # Otherwise Ctrl-C waits for a search to end if DuckDB runs it on a worker thread.
-            cursor.execute("SET scheduler_process_partial = true")
         cursor.execute(read_sql("attach").format(catalog=catalog, instance=uuid.uuid4()))
         cursor.execute("\n".join(map(read_sql, SQL_FILES)).replace("fpm.", f"{catalog}."))
     if _is_in_transaction(connection):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 
+from . import ctrl_c
 from .errors import MiningError
 
 Checkpoint = Callable[[], None]
@@ -18,6 +19,7 @@ Producer = Callable[[Checkpoint], Iterator[pa.StructArray]]
 NEW, RUNNING, DONE = "new", "running", "done"  # any other state is the message of an error
 PAGES_AHEAD = 3
 SECONDS_AHEAD = 0.2  # how long work goes on after SQL last asked
+SECONDS_PAUSED = 2  # a reader that has not asked for this long has paused
 
 
 class _Cancelled(BaseException):
@@ -35,6 +37,7 @@ class Job:
         self._state = RUNNING
         self._wanted_until = 0.0
         self._is_cancelled = False
+        self._presses, self._last_turn = ctrl_c.presses(), time.monotonic()
         self._changed = threading.Condition()
         self._thread = threading.Thread(
             target=self._run, args=[produce], name="fpmsql", daemon=True
@@ -42,6 +45,9 @@ class Job:
 
     def advance(self, deadline: float) -> str:
         """Wait until `deadline` for a page, and set it aside for `take`."""
+        if self._was_interrupted():
+            time.sleep(SECONDS_AHEAD)  # so that DuckDB sees the signal first, and reports that
+            return "interrupted by Ctrl-C"
         with self._changed:
             self.turns += 1
             if self._thread.ident is None and time.monotonic() < deadline:
@@ -66,6 +72,12 @@ class Job:
         with self._changed:
             self._is_cancelled = True
             self._changed.notify_all()
+
+    def _was_interrupted(self) -> bool:
+        """A Ctrl-C while the job's reader had paused was meant for something else."""
+        before, was_active = self._presses, time.monotonic() < self._last_turn + SECONDS_PAUSED
+        self._presses, self._last_turn = ctrl_c.presses(), time.monotonic()
+        return was_active and self._presses > before
 
     def _checkpoint(self) -> None:
         room = PAGES_AHEAD if self._works_ahead else 1
@@ -120,6 +132,7 @@ def add(job: Job) -> int:
             close(other_id)
     job_id = next(_ids)
     _jobs[job_id] = job
+    ctrl_c.watch()
     return job_id
 
 
@@ -130,6 +143,8 @@ def get(job_id: int) -> Job:
 def close(job_id: int) -> None:
     if job := _jobs.pop(job_id, None):
         job.cancel()
+        if not _jobs:
+            ctrl_c.unwatch()
 
 
 def release(job_id: int) -> None:

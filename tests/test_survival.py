@@ -157,8 +157,7 @@ for attempt in range(8):  # DuckDB may run the query on the main thread, or on a
     try:
         con.execute("SELECT count(*) FROM fpm.{ENDLESS_CALLS[0]}").fetchall()
     except BaseException:
-        while jobs.rows_found():
-            time.sleep(0.01)
+        assert jobs.rows_found() == 0
 print(con.execute("SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 7)").fetchall())
 """)
     assert result.stdout == "[(7,)]\n", result.stderr

@@ -4,6 +4,6 @@
 completion answer at once. A command imports the modules that do its work when it runs.
 """
 
-from .app import main
+from .app import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

@@ -1,8 +1,12 @@
 """The entry point: runs a command, and turns whatever goes wrong into one line."""
 
+import contextlib
+import gc
 import logging
 import os
+import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 import typer
 
@@ -10,6 +14,15 @@ from ..errors import MiningError
 from . import interrupts
 from .commands import app
 from .messages import NoteOnce, describe, note
+
+
+def run() -> NoReturn:
+    """The process's entry. A short run would spend a fifth of its time tidying up."""
+    gc.set_threshold(200_000)
+    status = main()
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,5 +1,8 @@
 """The commands that call an `fpm` function: from their options to a call, and on to its output."""
 
+import threading
+from importlib import import_module
+
 import duckdb
 
 from ..arguments import SIGNATURES
@@ -38,6 +41,8 @@ def run_function(
     refuse_overwriting(path, given["output"])
     output = Output.chosen(given)
     mode: Mode = "write" if given["into"] and not given["show_sql"] else "read"
+    # numba loads while DuckDB is busy with the input.
+    threading.Thread(target=import_module, args=["fpmsql.mining.dispatch"], daemon=True).start()
     with open_database(MEMORY if table is None else path, mode, given) as database:
         if given.get("cluster"):
             source = view_parquet(database.con, path)

@@ -1,7 +1,6 @@
 """Bodon's trie Apriori, level by level: for item sequences, and for itemsets."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -68,8 +67,6 @@ def itemsets(
 
     A node is reported one pass late, when its equisupport extensions are known.
     """
-    if query.goal.explosive_size != UNLIMITED:  # a short dive finds what would take many passes
-        next(eclat.eclat(source, replace(runtime, threads=1), query), None)
     source, items, baskets, roots, seeds, longest = eclat.prepare(source, query, runtime)
     if source.pairs is None:
         found = eclat.eclat(source, runtime, _pairs_query(source))

@@ -1,6 +1,7 @@
 """Itemsets by ECLAT, and the preparation that the trie shares with it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ..scheduler import Runtime
 from ..udfs.eclat.search import search
 from ..udfs.eclat.state import Problem, new_stacks
-from ..udfs.goal import new_tasks
+from ..udfs.goal import MAXIMAL, UNLIMITED, new_tasks
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns, group_starts
 from ..udfs.ranking import Ranking, count_items, rank_items
@@ -99,3 +100,10 @@ def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
         return search(problem, stacks, query.bars, memory)
 
     return runtime.parallel(new_worker)
+
+
+def dive(source: Source, runtime: Runtime, query: Query) -> None:
+    """Raise Exploded if a moment's search for long itemsets finds one that is too long."""
+    if query.goal.explosive_size != UNLIMITED:
+        longest = query.aiming(target=MAXIMAL, frequent_first=True, min_size=1, max_size=UNLIMITED)
+        next(eclat(source, replace(runtime, threads=1), longest), None)

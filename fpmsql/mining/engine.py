@@ -20,6 +20,7 @@ from .source import Source
 # The trie is chosen for sequences where each distinct one occurs this often, on average,
 TRIE_REPEATS = 16
 TRIE_LEAST_EVENTS = 200_000  # and the search is long enough to repay its passes.
+DIVE_AFTER_ROWS = 10_000_000  # by when a dive costs little beside the search
 
 
 class Engine(Protocol):
@@ -83,8 +84,9 @@ class LocalEngine:
                 return apriori.sequences(prepared, self.runtime, query, self.request)
             return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)
         if self.uses_trie:
+            eclat.dive(self.source, self.runtime, query)
             return apriori.itemsets(self.source, self.runtime, query, self.request)
-        return eclat.eclat(self.source, self.runtime, query)
+        return self._eclat(query)
 
     def depth_first(self, query: Query) -> Iterator[Patterns]:
         algorithm = "prefixspan" if self.request.is_ordered else "eclat"
@@ -92,6 +94,14 @@ class LocalEngine:
             self.request, algorithm=algorithm, routing=None, pruning=None, caching=None
         )
         return replace(self, request=request).search(query)
+
+    def _eclat(self, query: Query) -> Iterator[Patterns]:
+        rows = 0
+        for page in eclat.eclat(self.source, self.runtime, query):
+            if rows < DIVE_AFTER_ROWS <= rows + page.rows:
+                eclat.dive(self.source, self.runtime, query)
+            rows += page.rows
+            yield page
 
     @property
     def _has_steps(self) -> bool:

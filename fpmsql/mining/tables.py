@@ -18,7 +18,7 @@ def collect(pages: Iterable[Patterns], memory: Memory) -> Patterns:
     for page in pages:
         parts.append(page)
         size += page.nbytes
-        memory.require(2 * size)
+        memory.require(3 * size)  # joining the pages copies them, and an index follows
     return Patterns(*map(memory.adopt, concatenate(parts)))
 
 

@@ -69,9 +69,9 @@ def _search_slice(problem: Problem, stacks: Stacks, bars: Array) -> int:
         if outcome == NO_ROOM:
             return NEEDS_ROOM
         if outcome == OPENED:
+            _visit(problem, stacks, bar, node)
             if node.head + node.extras > problem.goal.explosive_size:
                 return EXPLODES
-            _visit(problem, stacks, bar, node)
     return PAUSED
 
 
