@@ -40,7 +40,7 @@ def timed(work: Callable[[], Any], summarise: Callable[[Any], Any] = lambda resu
 def connect(table: pa.Table, threads: int | None = None) -> duckdb.DuckDBPyConnection:
     """A connection that holds `table` as the DuckDB table t."""
     con = fpmsql.connect(config={"threads": threads} if threads else {})
-    con.from_arrow(table).create("t")
+    con.execute("SET enable_progress_bar = false").from_arrow(table).create("t")
     return con
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import resource
 import tempfile
 import threading
 import time
@@ -98,14 +97,16 @@ def _run(source: str, call: str, database: str) -> tuple[object, ...]:
     con = fpmsql.connect(
         database, config={} if database == ":memory:" else {"memory_limit": "500MB"}
     )
+    con.execute("SET enable_progress_bar = false")
     con.execute(f"CREATE TABLE t AS FROM ({source}) LIMIT 10").execute(f"FROM {call}").fetchall()
     [(rows,)] = con.execute(f"CREATE OR REPLACE TABLE t AS {source}").fetchall()
+    before = resident_megabytes()
     run = timed(lambda: con.execute(f"CREATE TABLE result AS FROM {call}").fetchall()[0][0])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    peak = round(before + run.megabytes)
     return f"{rows:,}", f"{run.answer:,}", run.seconds, peak, budgets[-1].peak / rows
 
 
-def report_cluster(files: int = 6, worker_memory: str = "700MB") -> None:
+def report_cluster(files: int = 2, worker_memory: str = "700MB") -> None:
     from distributed import Client
 
     shuffles: list[logging.LogRecord] = []

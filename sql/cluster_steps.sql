@@ -1,5 +1,7 @@
 -- The steps of a run on a cluster. A task makes these macros in a database of its own.
 
+SET enable_progress_bar = false;
+
 CREATE MACRO file_sizes(path) AS TABLE
 SELECT file_name, num_rows FROM parquet_file_metadata(path) ORDER BY file_name;
 

@@ -88,24 +88,24 @@ __fpm_pairs AS (
     FROM fpm._seed_pairs(__fpm_numbered, i.code, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_pairs);
 
-CREATE MACRO fpm._timed(entries, baskets, times) AS TABLE
-SELECT n.* REPLACE (t.time AS pos)
-FROM fpm._numbered(entries, baskets) n JOIN query_table(times) t USING (pos);
+CREATE MACRO fpm._timed(entries, times) AS TABLE
+SELECT n.* REPLACE (t.time AS pos) FROM query_table(entries) n JOIN query_table(times) t USING (pos);
 
 -- Under max_skip the steps of rare and NULL items count too.
-CREATE MACRO fpm._sequence_job(source_rows, request, max_skip) AS TABLE
+CREATE MACRO fpm._sequence_job(source_rows, request, has_gaps, max_skip) AS TABLE
 WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
 __fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
-__fpm_timed AS NOT MATERIALIZED (FROM fpm._timed(__fpm_entries, __fpm_baskets, __fpm_times)),
+__fpm_numbered AS NOT MATERIALIZED (FROM fpm._numbered(__fpm_entries, __fpm_baskets)),
+__fpm_timed AS (FROM fpm._timed(__fpm_numbered, __fpm_times)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
 __fpm_items AS MATERIALIZED (FROM fpm._coded_items(
     __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census,
     max_skip IS NOT NULL)),
 __fpm_data AS (
-    FROM fpm._clock(__fpm_times, request),
-        fpm._seed_pairs(__fpm_timed, e.pos, __fpm_items, __fpm_census))
+    FROM fpm._clock(__fpm_times, request, has_gaps),
+        fpm._seed_pairs(__fpm_numbered, e.pos, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data);
 
 -- A row per turn of the job. A turn waits only briefly for a page, so LIMIT and interrupts act at

@@ -79,19 +79,20 @@ SELECT list AS items, found.count, fpm._ratio(found.count, totals[1]) AS support
 FROM (SELECT unnest(__fpm_counts(id, state)) AS found FROM fpm._turns(__fpm_job)), __fpm_job, __fpm_lists
 WHERE pattern = found.pattern - 1;
 
-CREATE MACRO fpm._sequence_lookup_job(source_rows, request, lists, max_skip) AS TABLE
+CREATE MACRO fpm._sequence_lookup_job(source_rows, request, lists, has_gaps, max_skip) AS TABLE
 WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
 __fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
 __fpm_list_items AS (FROM fpm._list_items(lists, __fpm_entries)),
-__fpm_timed AS (FROM fpm._timed(__fpm_entries, __fpm_baskets, __fpm_times)),
+__fpm_numbered AS (FROM fpm._numbered(__fpm_entries, __fpm_baskets)),
+__fpm_timed AS (FROM fpm._timed(__fpm_numbered, __fpm_times)),
 __fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
 __fpm_items AS MATERIALIZED (FROM fpm._coded_items(
     __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census,
     max_skip IS NOT NULL)),
 __fpm_data AS (
-    FROM fpm._clock(__fpm_times, request),
+    FROM fpm._clock(__fpm_times, request, has_gaps),
         fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data),
     fpm._basket_ids(__fpm_baskets), (SELECT list(pos ORDER BY time ASC) AS all_positions FROM __fpm_times);
@@ -105,7 +106,8 @@ __fpm_request AS MATERIALIZED (FROM fpm._request({
     'miner': 'sequence_matches', 'min_gap': min_gap, 'max_gap': max_gap, 'max_span': max_span,
     'max_skip': max_skip, 'named': []::VARCHAR[][]
 })),
-__fpm_job AS MATERIALIZED (FROM fpm._sequence_lookup_job(__fpm_rows, __fpm_request, __fpm_lists, max_skip))
+__fpm_job AS MATERIALIZED (FROM fpm._sequence_lookup_job(
+    __fpm_rows, __fpm_request, __fpm_lists, fpm._has_gaps(min_gap, max_gap, max_span), max_skip))
 SELECT
     given_lists[found.pattern] AS items,
     tids[found.basket] AS sid,

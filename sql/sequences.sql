@@ -18,7 +18,8 @@ WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
         fpm._texts(ends_with)]
 })),
 __fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, sid, item, pos, weight)),
-__fpm_job AS MATERIALIZED (FROM fpm._sequence_job(__fpm_rows, __fpm_request, max_skip))
+__fpm_job AS MATERIALIZED (FROM fpm._sequence_job(
+    __fpm_rows, __fpm_request, fpm._has_gaps(min_gap, max_gap, max_span), max_skip))
 FROM fpm._patterns(__fpm_job);
 
 CREATE MACRO fpm.sequences(
@@ -60,7 +61,8 @@ WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
         fpm._texts(ends_with)]
 })),
 __fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, sid, item, pos, weight)),
-__fpm_job AS MATERIALIZED (FROM fpm._sequence_job(__fpm_rows, __fpm_request, max_skip))
+__fpm_job AS MATERIALIZED (FROM fpm._sequence_job(
+    __fpm_rows, __fpm_request, fpm._has_gaps(min_gap, max_gap, max_span), max_skip))
 FROM fpm._step_patterns(__fpm_job);
 
 CREATE MACRO fpm.basket_sequences(
