@@ -13,6 +13,7 @@ import pyarrow as pa
 
 import fpmsql
 from fpmsql.mining import dispatch
+from fpmsql.udfs.memory import Memory
 
 Answer = tuple[int, int | None]  # rows, and their sum of counts if it is known
 
@@ -22,6 +23,7 @@ class Run(NamedTuple):
     megabytes: float  # how far the process's resident memory rose; Linux only
     answer: Any
     kernel_seconds: float = 0  # the part after SQL has built the TIDMap
+    kernel_megabytes: float = 0  # the peak of our own arrays
 
 
 def timed(work: Callable[[], Any], summarise: Callable[[Any], Any] = lambda result: result) -> Run:
@@ -44,22 +46,32 @@ def connect(table: pa.Table, threads: int | None = None) -> duckdb.DuckDBPyConne
     return con
 
 
-def mine(con: duckdb.DuckDBPyConnection, source: str, summary: str = "count(*), sum(count)") -> Run:
+def mine(
+    con: duckdb.DuckDBPyConnection,
+    source: str,
+    summary: str = "count(*), sum(count)",
+    kind: str = "TEMP TABLE",
+) -> Run:
     """The whole statement, into a table, with nothing kept from an earlier run."""
     run_job, job_seconds = dispatch.run, [0.0]
+    budgets = [Memory(0)]
+
+    def watched_memory(limit: int) -> Memory:
+        budgets.append(Memory(limit))
+        return budgets[-1]
 
     def timed_job(*arguments: Any) -> Iterator[Any]:
         start = time.perf_counter()
         yield from run_job(*arguments)
         job_seconds.append(time.perf_counter() - start)
 
-    with mock.patch.object(dispatch, "run", timed_job):
+    with mock.patch.multiple(dispatch, run=timed_job, Memory=watched_memory):
         run = timed(
-            lambda: con.execute(f"CREATE TEMP TABLE result AS FROM {source}"),
+            lambda: con.execute(f"CREATE {kind} result AS FROM {source}"),
             lambda _: con.execute(f"SELECT {summary} FROM result").fetchone(),
         )
     con.execute("DROP TABLE result")
-    return run._replace(kernel_seconds=sum(job_seconds))
+    return run._replace(kernel_seconds=sum(job_seconds), kernel_megabytes=budgets[-1].peak / 2**20)
 
 
 def best(run: Callable[[], Run], repeats: int = 3, enough_seconds: float = 10) -> Run:

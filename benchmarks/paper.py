@@ -7,19 +7,19 @@ from .workloads import DATASETS, Workload, load
 
 # Thresholds are higher than in the other workloads, so that the slowest variant ends in seconds.
 ON_PUBLIC = [
-    Workload("BIBLE", "sequences", "all", 1000),
-    Workload("FIFA", "sequences", "all", 3300),
-    Workload("MSNBC", "sequences", "all", 1200),
-    Workload("SIGN", "sequences", "all", 90),
+    Workload("BIBLE", "sequences", "all", 400),
+    Workload("FIFA", "sequences", "all", 2700),
+    Workload("MSNBC", "sequences", "all", 500),
+    Workload("SIGN", "sequences", "all", 50),
 ]
 ON_GENERATED = [
-    Workload("quest-clicks", "sequences", "all", 600),
+    Workload("quest-clicks", "sequences", "all", 200),
     Workload("quest-funnel", "sequences", "all", 2400),
 ]
 ITEMSETS_ON_PUBLIC = [
-    Workload("T10I4D100K", "itemsets", "all", 100),
-    Workload("retail", "itemsets", "all", 30),
-    Workload("connect", "itemsets", "all", 56000),
+    Workload("T10I4D100K", "itemsets", "all", 30),
+    Workload("retail", "itemsets", "all", 10),
+    Workload("connect", "itemsets", "all", 57000),
     Workload("mushroom", "itemsets", "all", 600),
 ]
 ITEMSETS_ON_GENERATED = [Workload("quest-sparse", "itemsets", "all", 100)]
@@ -62,5 +62,7 @@ def _compare(workloads: list[Workload], variants: dict[str, str]) -> Table:
         raise SystemExit(f"the variants disagree: {answers}")
     print_header("Seconds (MB)", *table["auto"])
     for variant, runs in table.items():
-        print_row(variant, *(f"{run.seconds:.2f} ({run.megabytes:.0f})" for run in runs.values()))
+        print_row(
+            variant, *(f"{run.seconds:.2f} ({run.kernel_megabytes:.0f})" for run in runs.values())
+        )
     return table

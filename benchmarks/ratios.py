@@ -47,7 +47,11 @@ def compare(workload: Workload, repeats: int) -> Outcome:
             }
     _check(workload, runs)
     name = min(peers, key=lambda name: min(runs[name]))
-    return Outcome(workload, min(runs["ours"]), min(runs["one thread"]), name, min(runs[name]))
+    ours, one_thread, peer = (
+        min(runs[side])._replace(megabytes=max(run.megabytes for run in runs[side]))
+        for side in ("ours", "one thread", name)
+    )
+    return Outcome(workload, ours, one_thread, name, peer)
 
 
 def _check(workload: Workload, runs: dict[str, list[Run]]) -> None:

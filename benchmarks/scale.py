@@ -15,9 +15,8 @@ import pyarrow.parquet as pq
 
 import fpmsql
 from fpmsql.data.quest import quest
-from fpmsql.udfs import memory
 
-from .measure import print_header, print_row, resident_megabytes, timed
+from .measure import mine, print_header, print_row, resident_megabytes, timed
 
 BASKETS_PER_FILE = 500_000  # of 10 items
 EVENTS = "SELECT {} AS tid, (hash(range) % 50)::INTEGER AS item, range AS pos FROM range({})"
@@ -91,9 +90,6 @@ def _isolated(name: str, source: str, call: str, database: str = ":memory:") -> 
 
 
 def _run(source: str, call: str, database: str) -> tuple[object, ...]:
-    budgets: list[memory.Memory] = []
-    start = memory.Memory.__init__
-    memory.Memory.__init__ = lambda self, limit: start(self, limit) or budgets.append(self)
     con = fpmsql.connect(
         database, config={} if database == ":memory:" else {"memory_limit": "500MB"}
     )
@@ -101,9 +97,9 @@ def _run(source: str, call: str, database: str) -> tuple[object, ...]:
     con.execute(f"CREATE TABLE t AS FROM ({source}) LIMIT 10").execute(f"FROM {call}").fetchall()
     [(rows,)] = con.execute(f"CREATE OR REPLACE TABLE t AS {source}").fetchall()
     before = resident_megabytes()
-    run = timed(lambda: con.execute(f"CREATE TABLE result AS FROM {call}").fetchall()[0][0])
+    run = mine(con, call, "count(*)", "TABLE")
     peak = round(before + run.megabytes)
-    return f"{rows:,}", f"{run.answer:,}", run.seconds, peak, budgets[-1].peak / rows
+    return f"{rows:,}", f"{run.answer[0]:,}", run.seconds, peak, run.kernel_megabytes * 2**20 / rows
 
 
 def report_cluster(files: int = 2, worker_memory: str = "700MB") -> None:
