@@ -13,7 +13,8 @@ ROOT = Path(__file__).parent.parent
 # Of all that has kernels, this compiles fastest. It counts bits, as ECLAT does.
 RECOUNT = """
 import fpmsql
-con = fpmsql.connect().execute("CREATE TABLE t AS FROM range(700) a(tid), range(3) b(item)")
+con = fpmsql.connect().execute("SET enable_progress_bar = false")
+con.execute("CREATE TABLE t AS FROM range(700) a(tid), range(3) b(item)")
 query = "WITH p AS (SELECT [0, 2] AS items) FROM fpm.recount(p, items, t, tid, item)"
 print(fpmsql.__file__, con.execute(query).fetchall())
 """

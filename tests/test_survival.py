@@ -120,7 +120,8 @@ def test_explosions_under_a_cap_on_the_process():
 import resource
 resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 import duckdb, fpmsql
-con = fpmsql.connect(config={{"threads": 2}}).execute({ONE_BASKET!r})
+con = fpmsql.connect(config={{"threads": 2}}).execute("SET enable_progress_bar = false")
+con.execute({ONE_BASKET!r})
 for call in ["itemsets(t, tid, item", "rules(t, tid, item, max_size := 9, min_confidence := 1"]:
     try:
         con.execute(f"SELECT count(*) FROM fpm.{{call}}, min_count := 1)").fetchall()
@@ -151,7 +152,8 @@ def press():
         time.sleep(0.01)
     os.kill(os.getpid(), {signal.SIGINT})
 
-con = fpmsql.connect().execute({ENDLESS!r})
+con = fpmsql.connect().execute("SET enable_progress_bar = false")
+con.execute({ENDLESS!r})
 for attempt in range(8):  # DuckDB may run the query on the main thread, or on another
     threading.Thread(target=press).start()
     try:
@@ -166,7 +168,8 @@ print(con.execute("SELECT count(*) FROM fpm.itemsets(t, tid, item, top_k := 7)")
 def test_exit_in_the_middle_of_a_search():
     result = run_python(f"""
 import fpmsql
-con = fpmsql.connect().execute({ENDLESS!r})
+con = fpmsql.connect().execute("SET enable_progress_bar = false")
+con.execute({ENDLESS!r})
 print(len(con.execute("FROM fpm.{ENDLESS_CALLS[0]}").fetchmany(5)))
 """)
     assert (result.returncode, result.stdout, result.stderr) == (0, "5\n", "")
