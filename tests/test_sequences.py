@@ -22,7 +22,7 @@ from support import (
     some,
 )
 
-from fpmsql.mining import apriori
+from fpmsql.mining import engine
 from fpmsql.request import PRUNINGS, ROUTINGS
 
 TARGETS = ["all", "closed", "maximal"]
@@ -104,7 +104,7 @@ def test_auto_takes_the_trie_for_sequences_that_repeat(con, copies, uses_trie):
     sequences = random_sequences(random.Random(3))
     load_sequences(con, sequences)
     con.execute(f"CREATE TABLE many AS FROM t, range({copies}) r(copy)")
-    with mock.patch.object(apriori, "sequences", wraps=apriori.sequences) as trie:
+    with mock.patch.object(engine, "trie_sequences", wraps=engine.trie_sequences) as trie:
         found = patterns_of(con, "fpm.sequences(many, (tid, copy), item, pos, min_count := 1)")
     assert found == {items: copies * count for items, count in expected(sequences, {}, {}).items()}
     assert trie.called == uses_trie

@@ -12,7 +12,9 @@ from ..udfs.goal import ALL
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns
 from ..udfs.trie.caching import distinct_events
-from . import apriori, eclat, prefixspan
+from . import eclat, prefixspan
+from .apriori.itemsets import trie_itemsets
+from .apriori.sequences import trie_sequences
 from .lookup import Lookup
 from .query import Query
 from .source import Source
@@ -81,11 +83,11 @@ class LocalEngine:
         if self.request.is_ordered:
             prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
             if self.uses_trie or self._trie_is_faster(prepared.events, query):
-                return apriori.sequences(prepared, self.runtime, query, self.request)
+                return trie_sequences(prepared, self.runtime, query, self.request)
             return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)
         if self.uses_trie:
             eclat.dive(self.source, self.runtime, query)
-            return apriori.itemsets(self.source, self.runtime, query, self.request)
+            return trie_itemsets(self.source, self.runtime, query, self.request)
         return self._eclat(query)
 
     def depth_first(self, query: Query) -> Iterator[Patterns]:

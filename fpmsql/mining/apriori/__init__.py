@@ -1,0 +1,1 @@
+"""Bodon's trie Apriori, level by level: for item sequences, and for itemsets."""
