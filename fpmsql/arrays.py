@@ -42,3 +42,8 @@ def struct_array(**fields: np.ndarray | pa.Array) -> pa.StructArray:
 def field(structs: pa.ListScalar, name: str, dtype: DTypeLike) -> np.ndarray:
     """One integer field of a list of structs, which SQL gives as NULL when it is empty."""
     return to_numpy(structs.values.field(name) if structs.is_valid else None, dtype)
+
+
+def flattened(lists: pa.ListScalar) -> pa.Array | None:
+    """The elements of a list of lists."""
+    return lists.values.values if lists.is_valid else None

@@ -19,12 +19,12 @@ TURN_SECONDS = 0.05
 def check(options: pa.ChunkedArray) -> pa.Array:
     """What is wrong with each call's options, if anything, and those that SQL acts on."""
     errors, requests = [], []
-    for given in options.to_pylist():
+    for given in options:
         try:
             requests.append(parse_request(given))
             errors.append("")
         except MiningError as error:
-            requests.append(Request(given["miner"]))
+            requests.append(Request("refused"))
             errors.append(str(error))
     return struct_array(
         error=text_array(errors),

@@ -16,11 +16,13 @@ from .errors import MiningError
 
 # In the order in which they depend on each other.
 SQL_FILES = (
+    "binding",
     "input",
     "request",
     "levels",
     "counts",
     "clock",
+    "seeds",
     "jobs",
     "itemsets",
     "sequences",
@@ -95,7 +97,9 @@ def _create_functions(connection: duckdb.DuckDBPyConnection, suffix: str = "") -
 
 
 def _is_in_transaction(connection: duckdb.DuckDBPyConnection) -> bool:
-    first, second = (connection.execute("SELECT txid_current()").fetchall() for _ in range(2))
+    first, second = (
+        connection.execute("SELECT system.main.txid_current()").fetchall() for _ in range(2)
+    )
     return first == second
 
 

@@ -1,13 +1,14 @@
 """The options of one call, checked. Every message about a bad option is written here."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
+from .arguments import ITEM_OPTIONS
 from .errors import MiningError
 
 ROUTINGS = (
@@ -32,15 +33,6 @@ ALGORITHMS = {
     "basket_sequences": ("auto", "prefixspan"),
 }
 GAPS = ("min_gap", "max_gap", "max_span")
-# The options that name items, in the order in which the SQL macros list them.
-NAMING_OPTIONS = (
-    "containing",
-    "excluding",
-    "starts_with",
-    "ends_with",
-    "antecedent_in",
-    "consequent_in",
-)
 LEAST_VALUES = {
     "min_count": 1,
     "top_k": 1,
@@ -54,10 +46,9 @@ LEAST_VALUES = {
 }
 LARGEST_VALUE = 1 << 61
 
-# The largest self-join, in rows, that `pairs := 'auto'` leaves to SQL. The depth-first miners
-# meet every pair again on their way down, so for them only a join of next to no cost pays.
-CHEAP_JOIN = 20_000
-CHEAP_JOIN_FOR_TRIE = 100_000_000
+# The largest self-join, in rows, that `pairs := 'auto'` leaves to SQL, and only for the trie:
+# the depth-first miners meet every pair again on their way down.
+CHEAP_JOIN = 500_000
 
 
 @dataclass(frozen=True)
@@ -111,16 +102,24 @@ class Request:
     def pair_join_limit(self) -> float:
         if self.pairs != "auto":
             return math.inf if self.pairs == "sql" else -1
-        return CHEAP_JOIN_FOR_TRIE if self.uses_trie and self.has_threshold else CHEAP_JOIN
+        return CHEAP_JOIN if self.uses_trie and self.has_threshold else -1
+
+    def thresholds(self, totals: np.ndarray) -> np.ndarray:
+        """The least count whose own support meets `min_support`. A product can be off by one."""
+        support, totals = self.min_support or 0.0, np.maximum(totals, 1)
+        counts = np.ceil(support * totals).astype(np.int64) + 1
+        for _ in range(2):
+            counts -= (counts - 1) / totals >= support
+        return np.maximum(counts, self.min_count or 1)
 
 
-def parse_request(options: Mapping[str, Any]) -> Request:
-    """Check the options as SQL gave them. NULL stands for the default."""
-    given = {name: value for name, value in options.items() if value is not None}
-    named = dict(zip(NAMING_OPTIONS, given.pop("named", ()), strict=False))
-    for name in ("starts_with", "ends_with"):
-        if named.get(name) is not None and len(named[name]) != 1:
-            raise MiningError(f"{name} takes one item, not a list of {len(named[name])}")
+def parse_request(options: pa.StructScalar) -> Request:
+    """Check the options as SQL gave them. NULL stands for the default. Items stay with SQL."""
+    values = {name: value for name, value in options.items() if value.is_valid}
+    given = {name: value.as_py() for name, value in values.items() if name not in ITEM_OPTIONS}
+    for name in values.keys() & {"starts_with", "ends_with"}:
+        if isinstance(values[name], pa.ListScalar) and len(values[name]) != 1:
+            raise MiningError(f"{name} takes one item, not a list of {len(values[name])}")
     choices = _choices(given["miner"])
     for name, value in given.items():
         if name in LEAST_VALUES:

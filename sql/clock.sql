@@ -24,25 +24,24 @@ CREATE MACRO fpm._plus
     (pos TIME, gap) AS pos,
     (pos, gap) AS pos + fpm._as_number(gap);
 
-CREATE MACRO fpm._has_gaps(min_gap, max_gap, max_span) AS
-min_gap IS NOT NULL OR max_gap IS NOT NULL OR max_span IS NOT NULL;
-
 -- For each time, the first time at or after pos + min_gap, and the last at or before the other two.
--- A sum that overflows is beyond every position, and is left out. `has_gaps` is a constant,
--- so that without gap limits the optimiser drops the join.
-CREATE MACRO fpm._clock(times, request, has_gaps) AS TABLE
+-- A sum that overflows is beyond every position, and is left out.
+CREATE MACRO fpm._clock(times, request) AS TABLE
 WITH __fpm_bounds AS (
     SELECT time, unnest([0, 1, 2]) AS kind, unnest([
         try(fpm._plus(pos, options.min_gap)),
         try(fpm._plus(pos, options.max_gap)),
         try(fpm._plus(pos, options.max_span))]) AS bound
     FROM query_table(times), query_table(request)
-    WHERE has_gaps
-)
-SELECT {
-    'pos_type': (SELECT typeof(first(pos)) FROM query_table(times)),
-    'times': (SELECT count(*) FROM query_table(times)),
-    'reaches': list({
-        'time': b.time, 'kind': b.kind, 'reach': t.time + (b.kind = 0 AND t.pos < b.bound)::INTEGER})
-} AS clock
-FROM __fpm_bounds b ASOF JOIN query_table(times) t ON b.bound >= t.pos;
+),
+__fpm_limited AS (
+    SELECT {
+        'pos_type': (SELECT typeof(first(pos)) FROM query_table(times)),
+        'times': (SELECT count(*) FROM query_table(times)),
+        'reaches': list({
+            'time': b.time, 'kind': b.kind, 'reach': t.time + (b.kind = 0 AND t.pos < b.bound)::INTEGER})
+    } AS clock
+    FROM __fpm_bounds b ASOF JOIN query_table(times) t ON b.bound >= t.pos
+),
+__fpm_free AS (SELECT true AS is_free)
+FROM fpm._either(request, fpm._gives(options, 'min_gap|max_gap|max_span'), __fpm_limited, __fpm_free);

@@ -2,34 +2,31 @@
 
 CREATE MACRO fpm._patterns(job) AS TABLE
 SELECT
-    segment_values[found.segment] AS segment,
+    segments[found.segment].value AS segment,
     fpm._decode(found.items, dictionary, is_labelled) AS items,
     len(found.items)::INTEGER AS size,
     found.count,
-    fpm._support(found.count, fpm._total(totals, found.segment)) AS support
+    fpm._support(found.count, fpm._total(segments, found.segment)) AS support
 FROM (SELECT unnest(__fpm_patterns(id, state)) AS found FROM fpm._turns(job)), query_table(job);
 
 CREATE MACRO fpm.itemsets_by(
     src, segment, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
     min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
+    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL,
     pruning := NULL, caching := NULL
 ) AS TABLE
-WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
+WITH __fpm_job AS MATERIALIZED (FROM fpm._itemset_job(src, segment, tid, item, weight, {
     'miner': 'itemsets', 'min_support': min_support, 'min_count': min_count, 'top_k': top_k,
     'target': target, 'min_size': min_size, 'max_size': max_size, 'max_patterns': max_patterns,
     'algorithm': algorithm, 'pairs': pairs, 'pruning': pruning, 'caching': caching,
-    'named': [
-        fpm._texts(containing), fpm._texts(excluding)]
-})),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, tid, item, fpm._absent(), weight)),
-__fpm_job AS MATERIALIZED (FROM fpm._itemset_job(__fpm_rows, __fpm_request))
+    'containing': containing, 'excluding': excluding
+}))
 FROM fpm._patterns(__fpm_job);
 
 CREATE MACRO fpm.itemsets(
     src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
     min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto',
+    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL,
     pruning := NULL, caching := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.itemsets_by(

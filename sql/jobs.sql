@@ -12,11 +12,24 @@ SELECT
 FROM (
     SELECT item, is_wanted, handle AS parked
     FROM (
-        SELECT *, item IS NOT NULL AND count::HUGEINT * heaviest >= least_threshold AS is_wanted
+        SELECT *, item IS NOT NULL AND count::HUGEINT * heaviest >= least_count AS is_wanted
         FROM query_table(tidmap), query_table(census)
     ) t
     WHERE is_wanted OR keeps_rest
 );
+
+CREATE MACRO fpm._basket_items(entries, census) AS TABLE
+WITH __fpm_tidmap AS (FROM fpm._tidmap(entries))
+FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), census, false);
+
+-- Under max_skip the steps of rare and NULL items count too.
+CREATE MACRO fpm._event_items(entries, times, census) AS TABLE
+WITH __fpm_timed AS (
+    SELECT e.* REPLACE (t.time AS pos) FROM query_table(entries) e JOIN query_table(times) t USING (pos)),
+__fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed))
+FROM fpm._coded_items(
+    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), census,
+    fpm._gives(options, 'max_skip'));
 
 -- Small integers cross the kernel as themselves, which saves decoding every result.
 CREATE MACRO fpm._dictionary(items) AS TABLE
@@ -35,76 +48,47 @@ CASE WHEN is_labelled THEN cast_to_type(codes, dictionary)
 END;
 
 -- With one segment the total is a constant, which costs nothing per row.
-CREATE MACRO fpm._total(totals, segment) AS if(len(totals) = 1, totals[1], totals[segment]);
-
--- Level 2 is counted in SQL if the self-join is cheap enough, or if the caller insists.
-CREATE MACRO fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit) AS
-isinf(pair_join_limit) OR join_size <= least(pair_join_limit, memory_limit / 32);
-
--- `place` orders a basket's entries: `i.code` or `e.pos`.
-CREATE MACRO fpm._seed_pairs(entries, place, items, census) AS TABLE
-WITH __fpm_seed_entries AS (
-    SELECT e.* REPLACE (i.code AS item, place AS pos)
-    FROM query_table(entries) e JOIN (
-        SELECT item, code FROM query_table(items), query_table(census)
-        WHERE code >= 0 AND CASE
-            WHEN NOT fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit) THEN false
-            WHEN 32 * least(join_size, code::DOUBLE * code * len(totals)) > memory_limit
-            THEN error('counting pairs in SQL could pass memory_limit: '
-                || 'use pairs := ''kernel'', or raise the threshold')
-            ELSE true
-        END
-    ) i USING (item)
-),
-__fpm_spans AS MATERIALIZED (FROM fpm._spans(__fpm_seed_entries))
-SELECT list(p) AS pairs
-FROM fpm._pair_counts(__fpm_spans) p, (SELECT least_threshold FROM query_table(census))
-WHERE count >= least_threshold;
+CREATE MACRO fpm._total(segments, number) AS
+if(len(segments) = 1, segments[1].total, segments[number].total);
 
 -- One row: the job's id, and what decodes its rows. `data` is one row of the job's other inputs.
 CREATE MACRO fpm._start(census, items, data) AS TABLE
+WITH __fpm_dictionary AS (FROM fpm._dictionary(items))
 SELECT
     __fpm_start(
         fpm._caller(),
         {
             'options': options, 'memory_limit': memory_limit, 'threads': current_setting('threads'),
-            'lists': lists, 'labels': labels, 'named': fpm._named_codes(options.named, dictionary),
-            'segment_sizes': segment_sizes, 'thresholds': thresholds, 'numbers': numbers, 'weights': weights,
-            'pairs_in_sql': fpm._pairs_in_sql(join_size, pair_join_limit, memory_limit), 'inputs': inputs
+            'lists': lists, 'labels': labels, 'named': named,
+            'first_baskets': first_baskets, 'numbers': numbers, 'weights': weights, 'inputs': inputs
         }
     ) AS id,
-    dictionary, labels IS NOT NULL AS is_labelled, segment_values, totals
-FROM query_table(data) inputs, query_table(census), fpm._dictionary(items);
+    dictionary, labels IS NOT NULL AS is_labelled, segments
+FROM query_table(data) inputs, query_table(census), __fpm_dictionary d,
+    fpm._named_codes(census, __fpm_dictionary) named;
 
-CREATE MACRO fpm._itemset_job(source_rows, request) AS TABLE
-WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
+CREATE MACRO fpm._itemset_job(src, segment, tid, item, weight, given) AS TABLE
+WITH __fpm_request AS MATERIALIZED (FROM fpm._request(given)),
+__fpm_rows AS (FROM fpm._read(src, segment, tid, item, fpm._absent(), weight)),
+__fpm_entries AS MATERIALIZED (FROM fpm._entries(__fpm_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, __fpm_request)),
 __fpm_numbered AS NOT MATERIALIZED (FROM fpm._numbered(__fpm_entries, __fpm_baskets)),
-__fpm_tidmap AS (FROM fpm._tidmap(__fpm_numbered)),
-__fpm_items AS MATERIALIZED (
-    FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), __fpm_census, false)),
-__fpm_pairs AS (
-    FROM fpm._seed_pairs(__fpm_numbered, i.code, __fpm_items, __fpm_census))
-FROM fpm._start(__fpm_census, __fpm_items, __fpm_pairs);
+__fpm_items AS MATERIALIZED (FROM fpm._basket_items(__fpm_numbered, __fpm_census)),
+__fpm_data AS (FROM fpm._seed_pairs(__fpm_numbered, i.code, __fpm_items, __fpm_census))
+FROM fpm._start(__fpm_census, __fpm_items, __fpm_data);
 
-CREATE MACRO fpm._timed(entries, times) AS TABLE
-SELECT n.* REPLACE (t.time AS pos) FROM query_table(entries) n JOIN query_table(times) t USING (pos);
-
--- Under max_skip the steps of rare and NULL items count too.
-CREATE MACRO fpm._sequence_job(source_rows, request, has_gaps, max_skip) AS TABLE
-WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
+CREATE MACRO fpm._sequence_job(src, segment, sid, item, pos, weight, given) AS TABLE
+WITH __fpm_request AS MATERIALIZED (FROM fpm._request(given)),
+__fpm_rows AS (FROM fpm._read(src, segment, sid, item, pos, weight)),
+__fpm_entries AS MATERIALIZED (FROM fpm._entries(__fpm_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
-__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
+__fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, __fpm_request)),
 __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
 __fpm_numbered AS NOT MATERIALIZED (FROM fpm._numbered(__fpm_entries, __fpm_baskets)),
-__fpm_timed AS (FROM fpm._timed(__fpm_numbered, __fpm_times)),
-__fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
-__fpm_items AS MATERIALIZED (FROM fpm._coded_items(
-    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census,
-    max_skip IS NOT NULL)),
+__fpm_items AS MATERIALIZED (FROM fpm._event_items(__fpm_numbered, __fpm_times, __fpm_census)),
 __fpm_data AS (
-    FROM fpm._clock(__fpm_times, request, has_gaps),
+    FROM fpm._clock(__fpm_times, __fpm_request),
         fpm._seed_pairs(__fpm_numbered, e.pos, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data);
 

@@ -31,7 +31,7 @@ FROM (
     }) AS patterns
     FROM query_table(lists) l
     LEFT JOIN (
-        SELECT unnest(segment_values) AS segment, generate_subscripts(segment_values, 1) AS number
+        SELECT unnest(segments).value AS segment, generate_subscripts(segments, 1) AS number
         FROM query_table(census)
     ) s ON l.segment::VARCHAR IS NOT DISTINCT FROM s.segment::VARCHAR
 ), (
@@ -43,14 +43,12 @@ CREATE MACRO fpm._basket_ids(baskets) AS TABLE
 SELECT list(tid ORDER BY basket ASC) AS tids FROM query_table(baskets);
 
 CREATE MACRO fpm._lookup_job(source_rows, request, lists) AS TABLE
-WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
+WITH __fpm_entries AS MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
 __fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_list_items AS MATERIALIZED (FROM fpm._list_items(lists, __fpm_entries)),
 __fpm_numbered AS (FROM fpm._numbered(__fpm_entries, __fpm_baskets) SEMI JOIN __fpm_list_items USING (item)),
-__fpm_tidmap AS (FROM fpm._tidmap(__fpm_numbered)),
-__fpm_items AS MATERIALIZED (
-    FROM fpm._coded_items(__fpm_tidmap, __fpm_park(fpm._caller(), t.baskets), __fpm_census, false)),
+__fpm_items AS MATERIALIZED (FROM fpm._basket_items(__fpm_numbered, __fpm_census)),
 __fpm_data AS (FROM fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data),
     fpm._basket_ids(__fpm_baskets);
@@ -59,11 +57,11 @@ CREATE MACRO fpm._lists_by_number(lists) AS TABLE
 SELECT list(list ORDER BY pattern ASC) AS given_lists FROM query_table(lists);
 
 CREATE MACRO fpm._lookup_request(miner) AS TABLE
-FROM fpm._request({'miner': miner, 'named': []::VARCHAR[][]});
+FROM fpm._request({'miner': miner});
 
 CREATE MACRO fpm.matches(patterns, items, src, tid, item) AS TABLE
 WITH __fpm_lists AS MATERIALIZED (FROM fpm._distinct_lists(patterns, items)),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), fpm._absent())),
+__fpm_rows AS (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), fpm._absent())),
 __fpm_request AS MATERIALIZED (FROM fpm._lookup_request('matches')),
 __fpm_job AS MATERIALIZED (FROM fpm._lookup_job(__fpm_rows, __fpm_request, __fpm_lists))
 SELECT given_lists[found.pattern] AS items, tids[found.basket] AS tid
@@ -72,27 +70,23 @@ FROM (SELECT unnest(__fpm_matches(id, state)) AS found FROM fpm._turns(__fpm_job
 
 CREATE MACRO fpm.recount(patterns, items, src, tid, item, weight := fpm._absent()) AS TABLE
 WITH __fpm_lists AS MATERIALIZED (FROM fpm._distinct_lists(patterns, items)),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), weight)),
+__fpm_rows AS (FROM fpm._read(src, fpm._absent(), tid, item, fpm._absent(), weight)),
 __fpm_request AS MATERIALIZED (FROM fpm._lookup_request('recount')),
 __fpm_job AS MATERIALIZED (FROM fpm._lookup_job(__fpm_rows, __fpm_request, __fpm_lists))
-SELECT list AS items, found.count, fpm._ratio(found.count, totals[1]) AS support
+SELECT list AS items, found.count, fpm._ratio(found.count, segments[1].total) AS support
 FROM (SELECT unnest(__fpm_counts(id, state)) AS found FROM fpm._turns(__fpm_job)), __fpm_job, __fpm_lists
 WHERE pattern = found.pattern - 1;
 
-CREATE MACRO fpm._sequence_lookup_job(source_rows, request, lists, has_gaps, max_skip) AS TABLE
-WITH __fpm_entries AS NOT MATERIALIZED (FROM fpm._entries(source_rows)),
+CREATE MACRO fpm._sequence_lookup_job(source_rows, request, lists) AS TABLE
+WITH __fpm_entries AS MATERIALIZED (FROM fpm._entries(source_rows)),
 __fpm_baskets AS MATERIALIZED (FROM fpm._baskets(__fpm_entries)),
 __fpm_census AS MATERIALIZED (FROM fpm._census(__fpm_baskets, request)),
 __fpm_times AS MATERIALIZED (FROM fpm._times(__fpm_entries)),
 __fpm_list_items AS (FROM fpm._list_items(lists, __fpm_entries)),
 __fpm_numbered AS (FROM fpm._numbered(__fpm_entries, __fpm_baskets)),
-__fpm_timed AS (FROM fpm._timed(__fpm_numbered, __fpm_times)),
-__fpm_tidmap AS (FROM fpm._tidmap(__fpm_timed)),
-__fpm_items AS MATERIALIZED (FROM fpm._coded_items(
-    __fpm_tidmap, __fpm_park_events(fpm._caller(), t.baskets, t.positions), __fpm_census,
-    max_skip IS NOT NULL)),
+__fpm_items AS MATERIALIZED (FROM fpm._event_items(__fpm_numbered, __fpm_times, __fpm_census)),
 __fpm_data AS (
-    FROM fpm._clock(__fpm_times, request, has_gaps),
+    FROM fpm._clock(__fpm_times, request),
         fpm._coded_lists(lists, __fpm_list_items, __fpm_items, __fpm_census))
 FROM fpm._start(__fpm_census, __fpm_items, __fpm_data),
     fpm._basket_ids(__fpm_baskets), (SELECT list(pos ORDER BY time ASC) AS all_positions FROM __fpm_times);
@@ -101,13 +95,12 @@ CREATE MACRO fpm.sequence_matches(
     patterns, items, src, sid, item, pos, min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL
 ) AS TABLE
 WITH __fpm_lists AS MATERIALIZED (FROM fpm._distinct_lists(patterns, items)),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), sid, item, pos, fpm._absent())),
+__fpm_rows AS (FROM fpm._read(src, fpm._absent(), sid, item, pos, fpm._absent())),
 __fpm_request AS MATERIALIZED (FROM fpm._request({
     'miner': 'sequence_matches', 'min_gap': min_gap, 'max_gap': max_gap, 'max_span': max_span,
-    'max_skip': max_skip, 'named': []::VARCHAR[][]
+    'max_skip': max_skip
 })),
-__fpm_job AS MATERIALIZED (FROM fpm._sequence_lookup_job(
-    __fpm_rows, __fpm_request, __fpm_lists, fpm._has_gaps(min_gap, max_gap, max_span), max_skip))
+__fpm_job AS MATERIALIZED (FROM fpm._sequence_lookup_job(__fpm_rows, __fpm_request, __fpm_lists))
 SELECT
     given_lists[found.pattern] AS items,
     tids[found.basket] AS sid,
@@ -141,7 +134,7 @@ CREATE MACRO fpm.recommend(
 ) AS TABLE
 WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, tid, item, fpm._absent(), fpm._absent())),
 __fpm_request AS MATERIALIZED (FROM fpm._request({
-    'miner': 'recommend', 'k': k, 'rank_by': rank_by, 'named': []::VARCHAR[][]
+    'miner': 'recommend', 'k': k, 'rank_by': rank_by
 })),
 __fpm_lists AS MATERIALIZED (FROM fpm._offers(
     rules, rank_by, (SELECT NOT fpm._is_absent(first(r.segment)) FROM (FROM __fpm_rows LIMIT 0) r))),

@@ -7,6 +7,10 @@ FROM (SELECT options, __fpm_check(options) AS checked FROM (SELECT given AS opti
     (SELECT try(parse_formatted_bytes(current_setting('memory_limit')))::DOUBLE AS memory_limit)
 WHERE error(nullif(checked.error, '')) IS NULL;
 
+-- Whether a call gives one of the options that match `names`. The others have the type NULL.
+CREATE MACRO fpm._gives(options, names) AS
+regexp_matches(regexp_replace(typeof(options), '\w+"? "NULL"[,)]', '', 'g'), names);
+
 -- Items named in an option travel as text, which takes a list or one value of any type.
 CREATE MACRO fpm._texts(named) AS
 CASE WHEN fpm._is_list(named) THEN named::VARCHAR[] WHEN named IS NOT NULL THEN [named::VARCHAR] END;
@@ -20,7 +24,15 @@ CASE
     ELSE try(cast_to_type(text, example))
 END;
 
--- The code of each named item, option by option; -1 for one that is not in the dictionary.
-CREATE MACRO fpm._named_codes(named, dictionary) AS
-list_transform(named, lambda texts: list_transform(texts, lambda text:
-    coalesce(list_position(dictionary, fpm._fit(text, dictionary[1])), 0) - 1));
+CREATE MACRO fpm._item_options() AS
+'containing|excluding|starts_with|ends_with|antecedent_in|consequent_in';
+
+-- One row: for each option that names items, their codes. -1 is an item that is not in the data.
+CREATE MACRO fpm._named_codes(request, items) AS TABLE
+WITH __fpm_named AS (
+    SELECT list_transform(fpm._texts(COLUMNS(fpm._item_options())), lambda text:
+        coalesce(list_position(dictionary, fpm._fit(text, dictionary[1])), 0) - 1)
+    FROM (SELECT unnest(options) FROM query_table(request)), query_table(items)
+),
+__fpm_unnamed AS (SELECT NULL AS containing)
+FROM fpm._either(request, fpm._gives(options, fpm._item_options()), __fpm_named, __fpm_unnamed);

@@ -9,7 +9,7 @@ END;
 
 CREATE MACRO fpm._rules(job) AS TABLE
 SELECT
-    segment_values[found.segment] AS segment,
+    segments[found.segment].value AS segment,
     fpm._decode(found.antecedent, dictionary, is_labelled) AS antecedent,
     fpm._decode(found.consequent, dictionary, is_labelled) AS consequent,
     found.count,
@@ -23,7 +23,7 @@ SELECT
     fpm._ratio(x * (n - y), n * (x - a)) AS conviction
 FROM (
     SELECT
-        *, fpm._total(totals, found.segment) AS total, total::DOUBLE AS n, found.count::DOUBLE AS a,
+        *, fpm._total(segments, found.segment) AS total, total::DOUBLE AS n, found.count::DOUBLE AS a,
         found.antecedent_count::DOUBLE AS x, found.consequent_count::DOUBLE AS y
     FROM (SELECT unnest(__fpm_rules(id, state)) AS found FROM fpm._turns(job)), query_table(job)
 );
@@ -33,27 +33,24 @@ CREATE MACRO fpm.rules_by(
     min_confidence := 0, min_lift := NULL, max_antecedent := NULL, max_consequent := 1,
     antecedent_in := NULL, consequent_in := NULL, min_size := NULL, max_size := NULL,
     containing := NULL, excluding := NULL, weight := fpm._absent(), max_patterns := 10000000,
-    algorithm := 'auto', pairs := 'auto'
+    algorithm := NULL, pairs := NULL
 ) AS TABLE
-WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
+WITH __fpm_job AS MATERIALIZED (FROM fpm._itemset_job(src, segment, tid, item, weight, {
     'miner': 'rules', 'min_support': min_support, 'min_count': min_count, 'top_k': top_k,
     'min_confidence': min_confidence, 'min_lift': min_lift, 'max_antecedent': max_antecedent,
     'max_consequent': max_consequent, 'min_size': min_size, 'max_size': max_size,
     'max_patterns': max_patterns, 'algorithm': algorithm, 'pairs': pairs,
-    'named': [
-        fpm._texts(containing), fpm._texts(excluding), NULL, NULL, fpm._texts(antecedent_in),
-        fpm._texts(consequent_in)]
-})),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, tid, item, fpm._absent(), weight)),
-__fpm_job AS MATERIALIZED (FROM fpm._itemset_job(__fpm_rows, __fpm_request))
+    'containing': containing, 'excluding': excluding,
+    'antecedent_in': antecedent_in, 'consequent_in': consequent_in
+}))
 FROM fpm._rules(__fpm_job);
 
 CREATE MACRO fpm.rules(
     src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, min_confidence := 0,
     min_lift := NULL, max_antecedent := NULL, max_consequent := 1, antecedent_in := NULL,
     consequent_in := NULL, min_size := NULL, max_size := NULL, containing := NULL,
-    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto',
-    pairs := 'auto'
+    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL,
+    pairs := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.rules_by(
     src, fpm._absent(), tid, item, min_support, min_count, top_k, min_confidence, min_lift,
@@ -66,22 +63,18 @@ CREATE MACRO fpm.sequence_rules_by(
     min_confidence := 0, min_lift := NULL, max_antecedent := NULL, max_consequent := 1,
     antecedent_in := NULL, consequent_in := NULL, min_gap := NULL, max_gap := NULL,
     max_span := NULL, max_skip := NULL, min_size := NULL, max_size := NULL, containing := NULL,
-    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto',
-    pairs := 'auto'
+    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL,
+    pairs := NULL
 ) AS TABLE
-WITH __fpm_request AS MATERIALIZED (FROM fpm._request({
+WITH __fpm_job AS MATERIALIZED (FROM fpm._sequence_job(src, segment, sid, item, pos, weight, {
     'miner': 'sequence_rules', 'min_support': min_support, 'min_count': min_count, 'top_k': top_k,
     'min_confidence': min_confidence, 'min_lift': min_lift, 'max_antecedent': max_antecedent,
     'max_consequent': max_consequent, 'min_gap': min_gap, 'max_gap': max_gap, 'max_span': max_span,
     'max_skip': max_skip, 'min_size': min_size, 'max_size': max_size, 'max_patterns': max_patterns,
     'algorithm': algorithm, 'pairs': pairs,
-    'named': [
-        fpm._texts(containing), fpm._texts(excluding), NULL, NULL, fpm._texts(antecedent_in),
-        fpm._texts(consequent_in)]
-})),
-__fpm_rows AS MATERIALIZED (FROM fpm._read(src, segment, sid, item, pos, weight)),
-__fpm_job AS MATERIALIZED (FROM fpm._sequence_job(
-    __fpm_rows, __fpm_request, fpm._has_gaps(min_gap, max_gap, max_span), max_skip))
+    'containing': containing, 'excluding': excluding,
+    'antecedent_in': antecedent_in, 'consequent_in': consequent_in
+}))
 FROM fpm._rules(__fpm_job);
 
 CREATE MACRO fpm.sequence_rules(
@@ -89,7 +82,7 @@ CREATE MACRO fpm.sequence_rules(
     min_lift := NULL, max_antecedent := NULL, max_consequent := 1, antecedent_in := NULL,
     consequent_in := NULL, min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL,
     min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := 'auto', pairs := 'auto'
+    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.sequence_rules_by(
     src, fpm._absent(), sid, item, pos, min_support, min_count, top_k, min_confidence, min_lift,

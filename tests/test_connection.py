@@ -112,15 +112,32 @@ def test_two_calls_in_one_statement(con):
 
 
 @pytest.mark.parametrize(
-    "call", ["itemsets(t, tid, item", "rules(t, tid, item", "sequences(t, tid, item, pos"]
+    "call",
+    [
+        "itemsets(t, tid, item, min_count := {}",
+        "rules(t, tid, item, min_count := {}",
+        "sequences(t, tid, item, pos, min_count := {}",
+        "itemsets(t, tid, item, min_count := 9, containing := [chr(97 + {} % 4)]",
+        "itemsets(t, tid, item, min_count := 9, pairs := if({} > 9, 'sql', 'kernel')",
+        "sequences(t, tid, item, pos, min_count := 9, max_gap := {} // 9",
+    ],
 )
 def test_lateral_and_prepared_calls(con, call):
-    con.execute(TABLE).execute(f"PREPARE p AS SELECT $1, * FROM fpm.{call}, min_count := $1)")
-    counts = (9, 20, 20, 500)
-    wanted = sorted(
-        row
-        for n in counts
-        for row in rows_of(con, f"SELECT {n}, * FROM fpm.{call}, min_count := {n})")
-    )
-    assert sorted(row for n in counts for row in rows_of(con, f"EXECUTE p({n})")) == wanted
-    assert rows_of(con, f"FROM unnest({list(counts)}) v(n), fpm.{call}, min_count := n)") == wanted
+    def given(value):
+        return f"fpm.{call.format(value)})"
+
+    con.execute(TABLE).execute(f"PREPARE p AS SELECT $1, * FROM {given('$1')}")
+    values = (9, 20, 20, 500)
+    wanted = sorted(row for n in values for row in rows_of(con, f"SELECT {n}, * FROM {given(n)}"))
+    assert wanted
+    assert sorted(row for n in values for row in rows_of(con, f"EXECUTE p({n})")) == wanted
+    assert rows_of(con, f"FROM unnest({list(values)}) v(n), {given('n')}") == wanted
+
+
+def test_registering_runs_no_macro_of_the_database(tmp_path):
+    with duckdb.connect(tmp_path / "strange.duckdb") as plain:
+        plain.execute("CREATE MACRO txid_current() AS error('ran')")
+        plain.execute("CREATE MACRO lower(text) AS error('ran')")
+        plain.execute("CREATE MACRO duckdb_schemas() AS TABLE SELECT error('ran')")
+    with fpmsql.connect(tmp_path / "strange.duckdb") as con:
+        assert rows_of(con, "SELECT fpm._support(1, 2)") == [(0.5,)]

@@ -97,6 +97,7 @@ def test_a_named_item_that_does_not_fit_matches_nothing(con):
         ("itemsets(t, 'tid', item, top_k := 5)", "drop the quotes"),
         ("itemsets(t, tid, 'item', top_k := 5)", "drop the quotes"),
         ("itemsets(t, ('tid', 'pos'), item, top_k := 5)", "drop the quotes"),
+        ("itemsets(t, ['tid', 'pos'], item, top_k := 5)", "drop the quotes"),
         ("itemsets_by(t, 'pos', tid, item, top_k := 5)", "drop the quotes"),
         ("item_counts(t, 'tid', item)", "drop the quotes"),
         ("itemsets(t, tid, {'a': item, 'b': pos}, top_k := 5)", "STRUCT"),

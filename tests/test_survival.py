@@ -48,6 +48,7 @@ def run_python(code, **options):
         "itemsets(t, tid, item, min_count := 1",
         "itemsets(t, tid, item, min_count := 1, algorithm := 'apriori'",
         "sequences(t, tid, item, item, min_count := 1, max_patterns := 50000",
+        "sequences(t, tid, item, item, min_count := 1, max_patterns := 50000, max_skip := 9",
         "rules(t, tid, item, min_count := 1",
     ],
 )
@@ -115,30 +116,33 @@ def test_lists_of_a_query_that_failed_before_its_search_are_freed(con):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the process")
-@pytest.mark.parametrize(
-    "call",
-    [
+@pytest.mark.parametrize("cap", ["RLIMIT_DATA", "RLIMIT_AS"])
+def test_explosions_under_a_cap_on_the_process(cap):
+    """memory_limit is left at its default, far above the cap."""
+    calls = [
         "itemsets(t, tid, item",
-        pytest.param(
-            "rules(t, tid, item, max_size := 9, min_confidence := 1",
-            marks=pytest.mark.xfail(reason="unreliable when memory_limit is above the cap"),
-        ),
-    ],
-)
-def test_explosions_under_a_cap_on_the_process(call):
-    result = run_python(f"""
+        "sequences(t, tid, item, item",
+        "rules(t, tid, item, max_size := 9, min_confidence := 1",
+        "sequence_rules(t, tid, item, item, min_confidence := 1",
+    ]
+    result = run_python(
+        f"""
 import resource
-resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+resource.setrlimit(resource.{cap}, (2 << 30, 2 << 30))
 import duckdb, fpmsql
 con = fpmsql.connect(config={{"threads": 2}}).execute("SET enable_progress_bar = false")
 con.execute({ONE_BASKET!r})
-try:
-    con.execute("SELECT count(*) FROM fpm.{call}, min_count := 1)").fetchall()
-except duckdb.InvalidInputException as error:
-    print("raise min_support" in str(error))
+for call in {calls}:
+    try:
+        con.execute(f"CREATE TABLE r AS FROM fpm.{{call}}, min_count := 1)")
+    except duckdb.InvalidInputException as error:
+        print("raise min_support" in str(error))
 print(con.execute("SELECT count(*) FROM fpm.rules(t, tid, item, top_k := 7)").fetchall())
-""")
-    assert result.stdout == "True\n[(7,)]\n", result.stderr
+""",
+        # On many cores, the pools of numpy and DuckDB would reserve most of the address space.
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"},
+    )
+    assert result.stdout == "True\n" * len(calls) + "[(7,)]\n", result.stderr
 
 
 def test_a_reader_that_pauses_loses_nothing(con):

@@ -31,6 +31,11 @@ class Population(NamedTuple):
     weights: Array  # int64; a basket of weight 0 is left out
     segment_starts: Array
 
+    @property
+    def totals(self) -> Array:
+        """The weight of each segment's baskets."""
+        return np.add.reduceat(self.weights, self.segment_starts[:-1])
+
 
 BASKET = record(weight=np.int64, segment=np.int32, last_list=np.int32)
 ITEM = record(count=np.int64, baskets=np.int64, list=np.int32, segment=np.int32, code=np.int32)

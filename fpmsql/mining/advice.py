@@ -35,8 +35,11 @@ def too_many(request: Request, items: int, least_count: int) -> MiningError:
     return MiningError(f"there are more than {amount}: {ways}, or raise max_patterns")
 
 
-def out_of_memory(request: Request, items: int, least_count: int, limit: int) -> MiningError:
-    allowed = "" if limit == UNLIMITED else f" (memory_limit is {limit / 2**20:,.0f} MiB)"
+def out_of_memory(
+    request: Request, items: int, least_count: int, budget: int, memory_limit: int
+) -> MiningError:
+    bound = "memory_limit is" if budget == memory_limit else "the process can spare"
+    allowed = "" if budget == UNLIMITED else f" ({bound} {budget / 2**20:,.0f} MiB)"
     ways = _ways_out(request, items, least_count) + ", or " if request.is_miner else ""
     return MiningError(f"mining would run out of memory{allowed}: {ways}give it more memory")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import to_numpy
+from ..headroom import within_headroom
 from ..parking import Lists
 from ..request import TARGETS, Request, parse_request
 from ..scheduler import Runtime
@@ -26,12 +26,14 @@ from .unpack import read_labels, read_named, read_patterns, read_source
 def run(
     caller: str, call: pa.StructScalar, lists: list[Lists], checkpoint: Callable[[], None]
 ) -> Pages:
-    request, labels = parse_request(call["options"].as_py()), read_labels(call)
-    memory = Memory(int(call["memory_limit"].as_py() or UNLIMITED))
+    request, labels = parse_request(call["options"]), read_labels(call)
+    memory_limit = int(call["memory_limit"].as_py() or UNLIMITED)
+    memory = Memory(within_headroom(memory_limit))
     runtime = Runtime(call["threads"].as_py(), memory, checkpoint)
-    least_count = to_numpy(call["thresholds"].values, np.int64).min(initial=UNLIMITED)
+    least_count = UNLIMITED
     try:
         source = read_source(call, lists, request, runtime)
+        least_count = source.thresholds.min(initial=UNLIMITED)
         if not request.is_miner:
             yield from _join(request, source, call["inputs"], runtime)
         elif len(source.thresholds):
@@ -41,7 +43,9 @@ def run(
     except Exploded:
         raise advice.too_many(request, len(labels), least_count) from None
     except MemoryError:
-        raise advice.out_of_memory(request, len(labels), least_count, memory.limit) from None
+        raise advice.out_of_memory(
+            request, len(labels), least_count, memory.limit, memory_limit
+        ) from None
 
 
 def mine(engine: Engine, named: Mapping[str, Array], labels: Array) -> Pages:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..scheduler import Runtime
-from ..udfs.events import Events, build_events, sequences_by_item
-from ..udfs.goal import ALL, new_tasks
+from ..udfs.events import Clock, Events, build_events, sequences_by_item
+from ..udfs.goal import ALL, UNLIMITED, Exploded, new_tasks
 from ..udfs.jit import Array
 from ..udfs.memory import Memory
-from ..udfs.patterns import Patterns
+from ..udfs.patterns import JOINS, Patterns
 from ..udfs.prefixspan.search import search
 from ..udfs.prefixspan.state import ROLE, Problem, new_stacks
 from ..udfs.ranking import Ranking, count_items, rank_items
@@ -72,7 +72,29 @@ def prefixspan(
     def new_worker() -> Iterator[Patterns]:
         return search(problem, new_stacks(problem, query.page_rows, memory), query.bars, memory)
 
-    return runtime.parallel(new_worker)
+    pages = runtime.parallel(new_worker)
+    return _watched(pages, query) if _keeps_subsequences(query, source.clock) else pages
+
+
+def _keeps_subsequences(query: Query, clock: Clock) -> bool:
+    """Whether a listed pattern is still listed without any items that are not required."""
+    has_places = (query.first_among, query.last_among, query.leading_among)
+    return (
+        clock.allows_skips
+        and clock.allows_late_start
+        and all(codes is None for codes in has_places)
+    )
+
+
+def _watched(pages: Iterator[Patterns], query: Query) -> Iterator[Patterns]:
+    """Raise Exploded on meeting a pattern with too many different items to leave out."""
+    for page in pages:
+        if query.goal.explosive_size != UNLIMITED and page.rows:
+            longest = page.take(page.sizes.argmax(keepdims=True))
+            items = np.unique(longest.items & (JOINS - 1))
+            if len(items) > query.goal.explosive_size and np.isin(query.containing, items).all():
+                raise Exploded
+        yield page
 
 
 def _is_among(items: Array, codes: Array | None) -> Array:

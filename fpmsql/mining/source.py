@@ -30,8 +30,7 @@ class Source:
 
     @property
     def totals(self) -> Array:
-        """The weight of each segment's baskets."""
-        return np.add.reduceat(self.population.weights, self.population.segment_starts[:-1])
+        return self.population.totals
 
     def without(self, codes: Array) -> "Source":
         kept = np.where(np.isin(self.tidmap.codes, codes), NO_CODE, self.tidmap.codes)

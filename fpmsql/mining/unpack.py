@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import field, to_numpy
+from ..arrays import field, flattened, to_numpy
 from ..errors import MiningError
 from ..parking import Lists
-from ..request import GAPS, NAMING_OPTIONS, Request, check_gap_units
+from ..request import GAPS, Request, check_gap_units
 from ..scheduler import Runtime
 from ..udfs.events import NO_LIMIT, Clock
 from ..udfs.jit import Array
@@ -22,23 +22,21 @@ MOST_ROWS = 2**31 - 1  # so that 32 bits can number events and baskets
 def read_source(
     call: pa.StructScalar, lists: list[Lists], request: Request, runtime: Runtime
 ) -> Source:
-    segment_starts = starts_of(to_numpy(call["segment_sizes"].values))
-    numbering = new_numbering(to_numpy(call["numbers"].values))
-    weights = np.ones(segment_starts[-1], np.int64)
-    weighted = np.searchsorted(numbering.ids, field(call["weights"], "basket", np.int64))
-    weights[weighted] = field(call["weights"], "weight", np.int64)
+    numbering = new_numbering(to_numpy(flattened(call["numbers"])))
+    first_ids = np.sort(to_numpy(call["first_baskets"].values))
+    population = _read_population(flattened(call["weights"]), numbering.ids, first_ids)
     return Source(
         _read_tidmap(call["lists"], lists, numbering, runtime),
-        Population(weights, segment_starts),
-        to_numpy(call["thresholds"].values, np.int64),
-        _read_pairs(call, numbering.ids[segment_starts[:-1]]),
+        population,
+        request.thresholds(population.totals),
+        _read_pairs(call["inputs"], first_ids),
         _read_clock(call["inputs"], request),
     )
 
 
 def read_named(call: pa.StructScalar) -> dict[str, Array]:
     """The codes of the items that each option names, for the options that were given."""
-    named = zip(NAMING_OPTIONS, call["named"].as_py(), strict=False)
+    named = call["named"].as_py().items()
     return {
         name: np.unique(np.array(codes, np.int32)) for name, codes in named if codes is not None
     }
@@ -62,6 +60,15 @@ def read_patterns(inputs: pa.StructScalar) -> tuple[Patterns, Array]:
     segments = field(rows, "segment", np.int32)[order]
     patterns = Patterns(starts, items, np.zeros(len(order), np.int64), segments)
     return patterns, field(rows, "tag", np.int32)[order]
+
+
+def _read_population(weighted: pa.StructArray | None, ids: Array, first_ids: Array) -> Population:
+    """SQL lists only the weights that are not 1."""
+    weights = np.ones(len(ids), np.int64)
+    if weighted is not None:
+        places = np.searchsorted(ids, to_numpy(weighted.field("basket")))
+        weights[places] = to_numpy(weighted.field("weight"))
+    return Population(weights, np.append(np.searchsorted(ids, first_ids), len(ids)))
 
 
 def _read_tidmap(
@@ -94,10 +101,10 @@ def _read_tidmap(
     return TidMap(codes, starts, baskets, runtime.memory.adopt(times))
 
 
-def _read_pairs(call: pa.StructScalar, first_ids: Array) -> Pairs | None:
-    if "pairs" not in call["inputs"] or not call["pairs_in_sql"].as_py():
+def _read_pairs(inputs: pa.StructScalar, first_ids: Array) -> Pairs | None:
+    if "pairs" not in inputs or not inputs["has_pairs"].as_py():
         return None
-    pairs = call["inputs"]["pairs"]
+    pairs = inputs["pairs"]
     return Pairs(
         np.searchsorted(first_ids, field(pairs, "basket", np.int64), "right") - 1,
         field(pairs, "item_a", np.int32),
@@ -107,8 +114,9 @@ def _read_pairs(call: pa.StructScalar, first_ids: Array) -> Pairs | None:
 
 
 def _read_clock(inputs: pa.StructScalar, request: Request) -> Clock:
+    max_skip = -1 if request.max_skip is None else request.max_skip
     if "clock" not in inputs:
-        return Clock()
+        return Clock(max_skip=max_skip)
     check_gap_units(request, inputs["clock"]["pos_type"].as_py())
     count, reaches = inputs["clock"]["times"].as_py(), inputs["clock"]["reaches"]
     times, kinds, reached = (field(reaches, name, np.int32) for name in ("time", "kind", "reach"))
@@ -120,5 +128,4 @@ def _read_clock(inputs: pa.StructScalar, request: Request) -> Clock:
             limit[times[kinds == kind]] = reached[kinds == kind]
         limits.append(limit)
     earliest_next, latest_next, latest_last = limits
-    max_skip = -1 if request.max_skip is None else request.max_skip
     return Clock(earliest_next, latest_next, latest_last, max_skip)
