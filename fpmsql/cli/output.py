@@ -122,11 +122,11 @@ def _batches(rows: duckdb.DuckDBPyRelation, form: TextFormat) -> Iterator[tuple[
     """Runs of lines with separators between them. Arrow holds a column's text end to end."""
     lines = rows.project(f"concat({form.line}, {literal(form.separator)})")
     for batch in lines.to_arrow_reader(BATCH_ROWS):
-        column = batch.column(0).cast(pa.large_binary())
+        column = batch.column(0)
         _, offsets, text = column.buffers()
-        bounds = memoryview(offsets).cast("q")[column.offset :]
-        end = bounds[len(column)] - len(form.separator)
-        yield len(column), text[bounds[0] : end].to_pybytes()
+        bounds = memoryview(offsets).cast("q" if column.type == pa.large_string() else "i")
+        start, end = bounds[column.offset], bounds[column.offset + len(column)]
+        yield len(column), text[start : end - len(form.separator)].to_pybytes()
 
 
 def _without_controls(text: bytes) -> bytes:
