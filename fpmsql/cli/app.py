@@ -2,34 +2,40 @@
 
 import contextlib
 import gc
-import logging
 import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-import typer
-
 from ..errors import MiningError
 from . import interrupts
-from .commands import app
-from .messages import NoteOnce, describe, note
 
 
 def run() -> NoReturn:
     """The process's entry. A short run would spend a fifth of its time tidying up."""
-    gc.set_threshold(200_000)
-    status = main()
-    with contextlib.suppress(OSError):
-        sys.stdout.flush()
+    try:
+        interrupts.watch()
+        gc.set_threshold(200_000)
+        # numba imports much of SciPy only to learn whether there is a BLAS, which no kernel uses.
+        sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
+        status = main()
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+    finally:
+        if interrupts.pressed.is_set():
+            interrupts.exit_interrupted()
     os._exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
-    compile_log = logging.getLogger("fpmsql.compile")
-    compile_log.setLevel(logging.INFO)
-    compile_log.handlers = [NoteOnce()]
+    # These load here, where Ctrl-C is already in hand.
+    import typer
+
+    from .commands import app
+    from .messages import describe, note, note_compiling
+
+    note_compiling()
     try:
         return app(arguments, "fpmsql", standalone_mode=False) or 0
     except typer.TyperException as error:
@@ -43,7 +49,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if not interrupts.pressed.is_set():
             note(f"Error: {describe(error)}")
         return 1
-    finally:
-        if interrupts.pressed.is_set():
-            note("Interrupted.")
-            os._exit(130)  # an orderly exit would wait for a compilation to end

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..errors import MiningError
+from ..loading.temporary import temporary_folder
 
 
 @contextmanager
@@ -17,12 +17,11 @@ def whole_file(path: str) -> Iterator[Path]:
         yield Path(path)
         return
     target = Path(path).resolve()
-    try:
-        folder = tempfile.TemporaryDirectory(prefix=".fpmsql-", dir=target.parent)
-    except OSError as error:
-        raise MiningError(f"cannot write {path}: {error.strerror}") from None
-    with folder:
-        draft = Path(folder.name, target.name)
+    with ExitStack() as stack:
+        try:
+            draft = stack.enter_context(temporary_folder(target.parent)) / target.name
+        except OSError as error:
+            raise MiningError(f"cannot write {path}: {error.strerror}") from None
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())

@@ -1,7 +1,6 @@
 """Opens the user's database with the `fpm` functions at hand, and finds its tables."""
 
 import contextlib
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ import duckdb
 from ..calls import TableName
 from ..connection import read_sql, register
 from ..errors import MiningError
+from ..loading.temporary import temporary_folder
 from ..quoting import identifier, literal
 from . import interrupts
 from .atomic import whole_file
@@ -83,8 +83,8 @@ def open_database(path: str, mode: Mode, given: Given, sealed: bool = False) -> 
         raise MiningError(f"there is no database at {path}")
     config = {name: given[name] for name in ("threads", "memory_limit") if given.get(name)}
     with (
-        tempfile.TemporaryDirectory(prefix="fpmsql-") as spill,
-        _connect(config | {"temp_directory": spill}) as con,
+        temporary_folder() as spill,
+        _connect(config | {"temp_directory": str(spill)}) as con,
         interrupts.calling(con.interrupt),
     ):
         con.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")

@@ -1,23 +1,75 @@
-"""Ctrl-C, which DuckDB does not see by itself while a query is on one of its worker threads."""
+"""Ctrl-C.
 
+Python acts on a signal only when its main thread runs Python code, which it does not while it
+waits for DuckDB or the compiler. So a thread of its own hears the signal too.
+"""
+
+import os
 import signal
+import socket
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+GRACE_SECONDS = 0.7  # for the command to tidy up. Tables and files are safe even if it cannot.
+SHOW_CURSOR = "\x1b[?25h"
 
 # A KeyboardInterrupt inside a UDF reaches us as some other error. This tells what it was.
 pressed = threading.Event()
+_interrupters: list[Callable[[], None]] = []
+_exiting = threading.Lock()
+
+
+def watch() -> None:
+    """From now on Ctrl-C stops the command, and soon after ends the process."""
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
+    signal.signal(signal.SIGINT, _raise)
+    threading.Thread(target=_exit_after_press, args=[receiver], daemon=True).start()
+
+
+def spare_process() -> None:
+    """From now on Ctrl-C only stops the query, as it should at a prompt."""
+    signal.set_wakeup_fd(-1)
 
 
 @contextmanager
 def calling(interrupt: Callable[[], None]) -> Iterator[None]:
-    def handle(*_: object) -> None:
-        pressed.set()
-        interrupt()
-        raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGINT, handle)
+    _interrupters.append(interrupt)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        _interrupters.remove(interrupt)
+
+
+def exit_interrupted() -> NoReturn:
+    """An orderly exit would wait for a compilation to end."""
+    with _exiting:
+        with suppress(OSError):  # a progress bar may have hidden the cursor
+            os.write(2, f"{SHOW_CURSOR if os.isatty(2) else ''}Interrupted.\n".encode())
+        os._exit(130)
+
+
+def _interrupt() -> None:
+    pressed.set()
+    for interrupt in _interrupters:
+        with suppress(Exception):  # its connection may be closing
+            interrupt()
+
+
+def _raise(*_: object) -> NoReturn:
+    sys.unraisablehook = lambda _: None  # or a finalizer that it lands in prints a traceback
+    _interrupt()
+    raise KeyboardInterrupt
+
+
+def _exit_after_press(signals: socket.socket) -> None:
+    while signals.recv(1)[0] != signal.SIGINT:
+        pass
+    _interrupt()
+    time.sleep(GRACE_SECONDS)
+    exit_interrupted()

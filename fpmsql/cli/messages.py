@@ -74,7 +74,14 @@ def _as_flag(found: re.Match[str]) -> str:
     return name if is_plain_word else flag(name)
 
 
-class NoteOnce(logging.Handler):
+def note_compiling() -> None:
+    """Explain the wait, once, if a kernel has to be compiled."""
+    log = logging.getLogger("fpmsql.compile")
+    log.setLevel(logging.INFO)
+    log.handlers = [_NoteOnce()]
+
+
+class _NoteOnce(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         note(record.getMessage())
         self.setLevel(logging.CRITICAL)

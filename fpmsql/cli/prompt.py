@@ -19,6 +19,7 @@ FAREWELLS = ("exit", "quit", ".exit", ".quit", "\\q")
 
 
 def run_prompt(run: Callable[[str], None]) -> None:
+    interrupts.spare_process()
     note(GREETING)
     session: PromptSession[str] = PromptSession(
         "fpm> ",

@@ -86,7 +86,7 @@ def _read_rows(
         from_list=", ".join(f"cells[{i}] AS {c.sql}" for i, c in enumerate(columns, start=1)),
     )
     try:
-        rows = work.new_table(f"AS {query}")
+        rows = work.new_table(query)
     except duckdb.InvalidInputException as error:
         raise _explained(error, text, delimiter) from None
     if not work.value(f"DELETE FROM {rows} WHERE c0 = '{LAST_ROW}'"):

@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from ..connection import read_sql
-from ..errors import MiningError
+from ..errors import MiningError, one_line
 from ..quoting import identifier
 from . import lines, typed, wide
 from .cells import Cells
@@ -60,7 +60,7 @@ def load(
         except OSError as error:
             raise MiningError(f"cannot load {path}: {error.strerror or error}") from None
         except duckdb.InvalidInputException as error:  # a damaged file, or error() in our SQL
-            raise MiningError(f"cannot load {path}: {typed.reason(error)}") from None
+            raise MiningError(f"cannot load {path}: {one_line(error)}") from None
         baskets, items = _counts(work, target, layout)
         return LoadReport(layout, rows, baskets, items, work.skipped_rows, tuple(work.notes))
 

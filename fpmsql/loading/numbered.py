@@ -22,11 +22,11 @@ class NumberedLines:
             remark=literal(remark),
         )
         try:
-            self.table = work.new_table(f"AS {query}")
+            self.table = work.new_table(query)
         except duckdb.InvalidInputException:  # nothing else can be wrong with a plain line
             raise MiningError(f"{texts[0].name} has a line of more than 8 MB") from None
         self._starts = work.new_table(
-            f"AS SELECT file, min(place) - 1 AS start FROM {self.table} GROUP BY file"
+            f"SELECT file, min(place) - 1 AS start FROM {self.table} GROUP BY file"
         )
         self._keep_baskets()
 
@@ -54,7 +54,7 @@ class NumberedLines:
             raise MiningError(f"{self._texts[0].name} has no rows")
         if last_tid != baskets:
             self.table = work.new_table(
-                "AS SELECT * REPLACE (row_number() OVER (ORDER BY place ASC) AS tid) "
+                "SELECT * REPLACE (row_number() OVER (ORDER BY place ASC) AS tid) "
                 f"FROM {self.table} ORDER BY place ASC"
             )
         if place := self.first("text = ''"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from ..errors import MiningError
+from ..errors import MiningError, one_line
 from ..quoting import literal
 from .cells import Cells, Column
 from .files import file_list
@@ -32,9 +32,9 @@ def read_json(work: Workspace, files: list[Path]) -> Cells:
         found = column_types(work, f"read_json({source}, sample_size = -1, union_by_name = true)")
         types = {name: _json_type(work, name, type) for name, type in found.items()}
         columns = ", ".join(f"{literal(name)}: {literal(type)}" for name, type in types.items())
-        table = work.new_table(f"AS FROM read_json({source}, columns = {{{columns}}})")
+        table = work.new_table(f"FROM read_json({source}, columns = {{{columns}}})")
     except (duckdb.InvalidInputException, duckdb.BinderException) as error:
-        problem = reason(error)
+        problem = one_line(error).strip()
         for text in texts:
             problem = problem.replace(str(text.path), text.name)
         raise MiningError(f"cannot read as JSON: {problem}") from None
@@ -55,8 +55,3 @@ def column_types(work: Workspace, source: str) -> dict[str, str]:
 def _cells(source: str, types: dict[str, str]) -> Cells:
     columns = [Column(name, f"c{i}", type) for i, (name, type) in enumerate(types.items())]
     return Cells(f"{source} AS cells({', '.join(column.sql for column in columns)})", columns)
-
-
-def reason(error: duckdb.Error) -> str:
-    """DuckDB's message as one line, without the name of its class."""
-    return str(error).splitlines()[0].partition("Error: ")[2].strip()

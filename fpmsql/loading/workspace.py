@@ -1,14 +1,15 @@
 """The temporary files and tables of one load, and what it has to tell the user."""
 
 import contextlib
-import tempfile
 import uuid
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from .options import FileOptions
+from .temporary import temporary_folder
 
 
 class Workspace(contextlib.ExitStack):
@@ -28,13 +29,17 @@ class Workspace(contextlib.ExitStack):
         return rows[0][0] if rows else None
 
     def new_file(self) -> Path:
-        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="fpmsql-")), "text")
+        return self._folder / uuid.uuid4().hex
 
-    def new_table(self, definition: str) -> str:
-        """Create a temporary table, from `AS query` or `(columns)`, and return its name."""
+    @cached_property
+    def _folder(self) -> Path:
+        return self.enter_context(temporary_folder())
+
+    def new_table(self, query: str) -> str:
+        """Keep a query's rows in a temporary table, and return its name."""
         name = f"temp.main.__fpm_load_{uuid.uuid4().hex}"
         self.callback(self._drop, name)
-        self.con.execute(f"CREATE TEMP TABLE {name} {definition}")
+        self.con.execute(f"CREATE TEMP TABLE {name} AS {query}")
         return name
 
     def _drop(self, name: str) -> None:
