@@ -156,10 +156,12 @@ def _register(cursor: duckdb.DuckDBPyConnection, data: Data) -> None:
 
 
 def _table_of_lists(baskets: Sequence[Any]) -> pa.Table:
-    if any(isinstance(basket, str | bytes | Mapping) for basket in baskets):
+    kinds = set(map(type, baskets))
+    if any(issubclass(kind, str | bytes | Mapping) for kind in kinds):
         raise MiningError("each basket must be a list of items, as in [['jam', 'tea'], ['tea']]")
     try:
-        items = pa.array([list(basket) for basket in baskets], from_pandas=True)
+        lists = baskets if kinds <= {list, tuple} else list(map(list, baskets))
+        items = pa.array(lists, from_pandas=True)
     except (TypeError, OverflowError, pa.ArrowInvalid) as error:
         raise MiningError(f"each basket must be a list of items of one type: {error}") from None
     if items.type in (pa.null(), pa.list_(pa.null())):  # there is no item to tell the type
