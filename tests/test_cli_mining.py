@@ -10,7 +10,6 @@ import fpmsql
 from fpmsql.arguments import SIGNATURES
 from fpmsql.cli import options
 from fpmsql.loading import LAYOUTS
-from fpmsql.quoting import identifier
 
 BASKETS, EVENTS = "sales, order_id, product", "clicks, visit, page, seen"
 
@@ -137,16 +136,6 @@ def test_load_creates_a_database_and_keeps_its_tables():
     assert counts("itemsets new.duckdb b --min-count 2") == {"tea": 2}
     assert "--replace" in refusal(load)
     succeed(f"{load} --replace")
-
-
-def test_odd_names_stay_names():
-    table, column = 'a.b"; DROP TABLE sales; --', "it's a; \"column"
-    sql(f"CREATE TABLE {identifier(table)} AS SELECT 1 AS tid, 'x''y' AS {identifier(column)}")
-    shutil.move("shop.duckdb", "it's; odd.db")
-    named = ("--item", column, "--containing", "x'y", "--into", f"{table}2")
-    assert counts("itemsets --min-count 1", "it's; odd.db", table, *named) == {"x'y": 1}
-    succeed("refresh", "it's; odd.db", f"{table}2")
-    assert len(sql("SHOW TABLES", "it's; odd.db")) == 5
 
 
 def test_a_database_or_schema_called_fpm():

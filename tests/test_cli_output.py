@@ -57,6 +57,35 @@ def test_infinity_is_null_in_json():
     assert found == [{"a": None, "b": [None, 1]}]
 
 
+@pytest.mark.parametrize(
+    ("value", "cell"),
+    [
+        ("[]::INT[]", "[]"),
+        ("[7]", "[7]"),
+        ("[7, NULL]", '"[7,null]"'),
+        ("NULL::INT[]", ""),
+        ("[[7], [8, 9]]", '"[[7],[8,9]]"'),
+        ("[]::TEXT[]", "[]"),
+        ("[NULL]::TEXT[]", "[null]"),
+        ("['a']", '"[""a""]"'),
+        ("NULL::TEXT[]", ""),
+        ("1 / 3", "0.3333333333333333"),
+        ("1e-5", "1e-05"),
+        ("1e16", "1e+16"),
+        ("'inf'::DOUBLE", "inf"),
+        ("NULL::DOUBLE", ""),
+    ],
+)
+def test_csv_cells(value, cell):
+    assert succeed("sql :memory:", f"SELECT {value} AS a").out == f"a\n{cell}\n"
+
+
+@pytest.mark.parametrize("type", ["INTEGER", "HUGEINT"])
+def test_an_integer_item_is_never_taken_for_a_marker(type):
+    query = f"SELECT unnest([[-3, 4], [-1, 4], [-2]])::{type}[] AS items, 5 AS count"
+    assert succeed("sql :memory: --format fimi", query).out == '-3 4 (5)\n"-1" 4 (5)\n"-2" (5)\n'
+
+
 @pytest.mark.parametrize("size", [0, 1, 120_000])
 def test_batches_join_up(size):
     query = f"FROM range({size}) t(n)"

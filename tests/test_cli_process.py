@@ -4,6 +4,8 @@ import contextlib
 import os
 import select
 import signal
+import threading
+import time
 from pathlib import Path
 
 import duckdb
@@ -127,13 +129,33 @@ def test_the_prompt():
     assert "6 * 700" in Path("fpmsql/history").read_text("utf-8")
 
 
+def assert_ctrl_c_ends(process):
+    process.send_signal(signal.SIGINT)
+    assert process.wait(PATIENCE) == 130
+    said = [line for line in process.stderr if not line.startswith(b"import time:")]
+    assert b"".join(said).strip() == b"Interrupted."
+
+
 def test_ctrl_c_ends_a_compilation(tmp_path):
     cold = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     with running(f"itemsets {SALES} --min-count 1", cold) as process:
         assert process.stderr.readline().startswith(b"Compiling")
-        process.send_signal(signal.SIGINT)
-        out, err = process.communicate(timeout=PATIENCE)
-        assert (process.returncode, out, err.strip()) == (130, b"", b"Interrupted.")
+        assert_ctrl_c_ends(process)
+
+
+@pytest.mark.parametrize("module", [b"typer", b"duckdb"])
+def test_ctrl_c_ends_the_imports(module):
+    with running("sql :memory:", {"PYTHONPROFILEIMPORTTIME": "1"}) as process:
+        next(line for line in process.stderr if module in line)
+        assert_ctrl_c_ends(process)
+
+
+def test_ctrl_c_ends_a_query_that_never_returns_to_python():
+    script = "FROM range(1e15::BIGINT) t(n) WHERE n < 1e6 OR hash(n) = 7"
+    with running(f'sql :memory: "{script}"') as process:
+        next(line for line in process.stdout if line == b"0\n")
+        threading.Thread(target=process.stdout.read, daemon=True).start()
+        assert_ctrl_c_ends(process)
 
 
 @pytest.fixture(params=["--into p --replace", "--output p.csv", "--output p.parquet", "refresh"])
@@ -164,18 +186,57 @@ def test_a_stopped_command_leaves_the_old_result(overwrite, how, tmp_path):
         process.send_signal(how)
         assert process.wait(PATIENCE) == (130 if how == signal.SIGINT else -how)
     assert is_whole()
-    if how == signal.SIGINT:
-        assert files() == ["p.csv", "p.parquet", "shop.duckdb"]
+    succeed("sql :memory: 'SELECT 1' --output next.csv")  # which sweeps up after the dead
+    assert files() == ["next.csv", "p.csv", "p.parquet", "shop.duckdb"]
+
+
+def test_the_draft_of_a_running_command_is_not_swept_up():
+    Path(".fpmsql-notes").mkdir()
+    with on_terminal(f"itemsets {ENDLESS} --output p.csv") as (_, terminal):
+        terminal.wait_for("patterns so far")
+        before = files()
+        succeed("sql :memory: 'SELECT 1' --output next.csv")
+        assert files() == sorted([*before, "next.csv"])
+    assert len(before) == 3
+
+
+def disk_full_at(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def test_a_failed_write_leaves_the_old_result(overwrite):
     command, is_whole = overwrite
     sql("DELETE FROM wide WHERE item >= 17")
 
-    def fill_the_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
-
-    status, _, err = finish(command, preexec_fn=fill_the_disk)
+    status, _, err = finish(command, preexec_fn=disk_full_at(20_000))
     assert (status, err.count("\n")) == (1, 1), err
     assert "too large" in err
     assert is_whole()
+
+
+@pytest.fixture
+def reload():
+    """A load that would replace `sales` with far more than the database holds."""
+    sql("COPY (SELECT range AS tid, hash(range) AS item FROM range(3_000_000)) TO 'big.parquet'")
+    return "load shop.duckdb big.parquet --table sales --replace"
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_load_stopped_while_it_writes_leaves_the_old_table(reload, how):
+    old, size = sql("FROM sales"), Path("shop.duckdb").stat().st_size
+    with running(f"{reload} --threads 1") as process:
+        while Path("shop.duckdb").stat().st_size == size and process.poll() is None:
+            time.sleep(0.001)
+        process.send_signal(how)
+        assert process.wait(PATIENCE) == (130 if how == signal.SIGINT else -how)
+    assert sql("FROM sales") == old
+
+
+def test_a_load_onto_a_full_disk_leaves_the_old_table(reload):
+    old = sql("FROM sales")
+    for command in (reload, reload.replace("shop", "new")):
+        status, _, err = finish(command, preexec_fn=disk_full_at(5_000_000))
+        assert (status, err.count("\n")) == (1, 1), err
+        assert "too large" in err
+    assert sql("FROM sales") == old
+    assert files() == ["big.parquet", "shop.duckdb"]

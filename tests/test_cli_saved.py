@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from cli_support import SALES, enter_shop, files, refusal, sql, succeed
+from cli_support import SALES, enter_shop, files, refusal, run, sql, succeed
 
 from fpmsql.quoting import literal
 
@@ -86,7 +86,7 @@ READS = "(SELECT count(*) FROM read_text('private.txt')) = 1"
         ("", {"table": ["private.txt"]}, ""),
         (f"CREATE VIEW v AS FROM sales WHERE {READS}", {"table": ["v"]}, "only read"),
         (f"CREATE MACRO m() AS {READS}", {"where": "m()"}, "only read"),
-        ("CREATE SEQUENCE s", {"where": "nextval('s') > 0"}, "only read"),
+        ("CREATE SEQUENCE s", {"where": "nextval('s') > 0"}, "read-only"),
     ],
 )
 def test_a_crafted_database_gets_nothing_done(setup, changes, cause):
@@ -97,6 +97,23 @@ def test_a_crafted_database_gets_nothing_done(setup, changes, cause):
     assert sql("FROM p") == SAVED
     assert len(sql("FROM sales")) == 7
     assert files() == ["private.txt", "shop.duckdb"]
+
+
+@pytest.mark.parametrize("function", ["txid_current()", "current_database()", "lower(x)", "len(x)"])
+def test_a_macro_in_a_functions_place_changes_nothing(function):
+    sql(f"CREATE SEQUENCE s; CREATE MACRO {function} AS nextval('s')")
+    run("refresh shop.duckdb p")
+    assert sql("SELECT nextval('s')") == [(1,)]
+    assert sql("FROM p") == SAVED
+
+
+def test_refresh_follows_a_link_and_keeps_an_enum():
+    sql("CREATE TYPE food AS ENUM ('tea', 'jam', 'bread')")
+    sql("ALTER TABLE sales ALTER product TYPE food")
+    Path("link.duckdb").symlink_to("shop.duckdb")
+    succeed("refresh link.duckdb p")
+    assert sql("FROM p") == SAVED
+    assert sql("SELECT typeof(items) FROM p") == [("ENUM('tea', 'jam', 'bread')[]",)]
 
 
 def test_a_report_shows_the_call():

@@ -315,6 +315,15 @@ def test_attributes_are_column_and_value(folder):
     assert folder.read(content, layout="attributes")[0] == (1, "case=A", 1)
 
 
+def test_onehot_ids_need_not_come_first(folder):
+    content = "tea,order_id,photo id\n1,7,0\n0,8,1\n1,9,0\n"
+    assert folder.read(content, layout="onehot") == [
+        (7, "tea", 1),
+        (8, "photo id", 1),
+        (9, "tea", 1),
+    ]
+
+
 def test_onehot_columns_may_be_numbers(folder):
     assert folder.read("0,1\n0,1\n1,0\n", layout="onehot") == [(1, "1", 1), (2, "0", 1)]
 

@@ -19,7 +19,7 @@ def whole_file(path: str) -> Iterator[Path]:
     target = Path(path).resolve()
     with ExitStack() as stack:
         try:
-            draft = stack.enter_context(temporary_folder(target.parent)) / target.name
+            draft = stack.enter_context(temporary_folder(target.parent)) / "draft"
         except OSError as error:
             raise MiningError(f"cannot write {path}: {error.strerror}") from None
         yield draft

@@ -8,18 +8,19 @@ from typing import Any, Literal, NamedTuple
 
 import duckdb
 
-from ..calls import TableName
+from ..calls import TableName, qualified
 from ..connection import read_sql, register
 from ..errors import MiningError
 from ..loading.temporary import temporary_folder
 from ..quoting import identifier, literal
 from . import interrupts
 from .atomic import whole_file
-from .messages import describe, note
+from .messages import describe, note, require_utf8
 
 MEMORY = ":memory:"
 SPARE_CATALOG = "fpm_functions"
 RESERVED_NAMES = ("fpm", SPARE_CATALOG, "main", "memory", "system", "temp")
+LOG_ENDINGS = (".wal", ".wal.checkpoint", ".wal.recovery")
 
 Given = Mapping[str, Any]  # a command's options, by name
 Mode = Literal["read", "write", "create"]
@@ -30,24 +31,31 @@ class Table(NamedTuple):
     comment: str | None
 
     def __str__(self) -> str:
-        return ".".join(self.name)
+        return ".".join(self.name[-2:])
 
 
 @dataclass(frozen=True)
 class Database:
     con: duckdb.DuckDBPyConnection
+    path: str
     catalog: str  # where the functions are
+
+    @property
+    def alias(self) -> str:
+        return _alias(self.path)
 
     def tables(self) -> list[Table]:
         return [
-            Table([name] if schema == "main" else [schema, name], comment)
+            Table([name] if schema == "main" else self.unmistakable([schema, name]), comment)
             for schema, name, comment in self.con.execute(read_sql("cli_tables")).fetchall()
         ]
 
     def lookup(self, text: str) -> Table | None:
-        """The table called `name` or `schema.name`, in any letter case."""
+        """The table called `name` or `schema.name`: as it is spelled, else in any letter case."""
+        tables = self.tables()
         spellings = (text.lower(), text.lower().removeprefix("main."))
-        return next((table for table in self.tables() if str(table).lower() in spellings), None)
+        exact = [table for table in tables if str(table) == text]
+        return next(iter(exact or (t for t in tables if str(t).lower() in spellings)), None)
 
     def find(self, text: str) -> Table:
         if table := self.lookup(text):
@@ -62,11 +70,28 @@ class Database:
             "SELECT lower(schema_name) FROM duckdb_schemas() "
             "WHERE database_name = current_database()"
         ).fetchall()
-        return [schema, name] if name and (schema.lower(),) in schemas else [text]
+        return self.unmistakable(
+            [schema, name] if name and (schema.lower(),) in schemas else [text]
+        )
+
+    def unmistakable(self, name: TableName) -> TableName:
+        """With the database's name in front, if DuckDB could take the schema for a database."""
+        if len(name) == 2 and name[0].lower() in (self.alias.lower(), self.catalog, "memory"):
+            return [self.alias, *name]
+        return name
+
+    def allow_writing(self) -> None:
+        """Open a database again that was opened for reading. Temporary tables stay."""
+        self.con.execute(f"USE memory.main; DETACH {identifier(self.alias)}")
+        _attach(self.con, self.path, "write")
+        self.use("main")
+
+    def use(self, schema: str) -> None:
+        self.con.execute(f"USE {qualified([self.alias, schema])}")
 
     @contextlib.contextmanager
-    def transaction(self, access: str = "READ WRITE") -> Iterator[None]:
-        self.con.execute(f"BEGIN TRANSACTION {access}")
+    def transaction(self) -> Iterator[None]:
+        self.con.begin()
         try:
             yield
         except BaseException:
@@ -91,8 +116,11 @@ def open_database(path: str, mode: Mode, given: Given, sealed: bool = False) -> 
         if path != MEMORY:
             _attach(con, path, mode)
         if sealed:
-            con.execute("SET enable_external_access = false; SET lock_configuration = true")
-        yield Database(con, _register(con))
+            _seal(con, path)
+        # Registering comes first: after USE, the database's macros could stand in for functions.
+        database = Database(con, path, _register(con))
+        database.use("main")
+        yield database
 
 
 @contextlib.contextmanager
@@ -102,6 +130,7 @@ def open_or_create(path: str, given: Given) -> Iterator[Database]:
         with open_database(path, "write", given) as database:
             yield database
     else:
+        _absolute(path)  # refuses a name that could not be opened later
         with whole_file(path) as draft, open_database(str(draft), "create", given) as database:
             yield database
             database.con.execute("CHECKPOINT")  # the log would not move with the file
@@ -116,20 +145,39 @@ def _connect(config: dict[str, Any]) -> duckdb.DuckDBPyConnection:
 
 def _attach(con: duckdb.DuckDBPyConnection, path: str, mode: Mode) -> None:
     """Attaching lets the file be called fpm.duckdb, and never takes a CSV file for a database."""
-    name = Path(path).name.lstrip(".").partition(".")[0]
-    alias = identifier(f"{name}_db" if name.lower() in ("", *RESERVED_NAMES) else name)
+    alias = identifier(_alias(path))
     access = "READ_ONLY" if mode == "read" else "READ_WRITE"
     try:
-        con.execute(
-            f"ATTACH {literal(str(Path(path).absolute()))} AS {alias} (TYPE duckdb, {access})"
-        )
+        con.execute(f"ATTACH {literal(_absolute(path))} AS {alias} (TYPE duckdb, {access})")
     except duckdb.IOException as error:
         if "Could not set lock" in str(error):
             raise MiningError(f"{path} is locked: close it in the other program first") from None
         if "not a valid DuckDB" in str(error):
             raise MiningError(f"{path} is not a DuckDB database") from None
         raise
-    con.execute(f"USE {alias}.main")
+
+
+def _alias(path: str) -> str:
+    if path == MEMORY:
+        return "memory"
+    name = Path(path).name.lstrip(".").partition(".")[0]
+    return f"{name}_db" if name.lower() in ("", *RESERVED_NAMES) else name
+
+
+def _absolute(path: str) -> str:
+    absolute = Path(path).absolute()
+    if "\\" in absolute.as_posix():  # DuckDB would open another file
+        raise MiningError(f"DuckDB takes the backslash in {absolute} for a slash: rename it")
+    require_utf8(str(absolute))
+    return str(absolute)
+
+
+def _seal(con: duckdb.DuckDBPyConnection, path: str) -> None:
+    file = str(Path(path).resolve())
+    before, mark, after = file.partition("?")  # DuckDB puts the log's ending before a ?
+    own = [file, *(f"{before}{ending}{mark}{after}" for ending in LOG_ENDINGS)]
+    con.execute(f"SET allowed_paths = [{', '.join(map(literal, own))}]")
+    con.execute("SET enable_external_access = false; SET lock_configuration = true")
 
 
 def _register(con: duckdb.DuckDBPyConnection) -> str:

@@ -32,6 +32,14 @@ def show_sql(statement: str) -> None:
     print(*map(printable, f"{statement};".split("\n")), sep="\n")
 
 
+def require_utf8(text: str) -> None:
+    """An argument can hold any bytes, but SQL cannot."""
+    try:
+        text.encode()
+    except UnicodeError:
+        raise MiningError(f"{text!r} is not UTF-8 text") from None
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -12,7 +12,7 @@ from ..loading import find_column
 from . import options
 from .advice import explain_nothing, note_skipped_rows
 from .atomic import refuse_overwriting
-from .database import MEMORY, Database, Given, Mode, open_database
+from .database import MEMORY, Database, Given, Mode, Table, open_database
 from .files import load_for_mining
 from .messages import counted, flag, note, show_sql, speaking_of_flags
 from .output import Output, View
@@ -41,8 +41,8 @@ def run_function(
     refuse_overwriting(path, given["output"])
     output = Output.chosen(given)
     mode: Mode = "write" if given["into"] and not given["show_sql"] else "read"
-    # numba loads while DuckDB is busy with the input.
-    threading.Thread(target=import_module, args=["fpmsql.mining.dispatch"], daemon=True).start()
+    if function != "profile" and not given["show_sql"]:  # numba loads while DuckDB reads the input
+        threading.Thread(target=import_module, args=["fpmsql.mining.dispatch"], daemon=True).start()
     with open_database(MEMORY if table is None else path, mode, given) as database:
         if given.get("cluster"):
             source = view_parquet(database.con, path)
@@ -60,19 +60,16 @@ def run_function(
         )
         if given["show_sql"]:
             show_sql(call.sql(database.catalog))
-            return
-        if given.get("cluster"):
-            if not _deliver(
-                database, call, _on_cluster(database, call, path, given), output, given
-            ):
+        elif given.get("cluster"):
+            rows = _on_cluster(database, call, path, given)
+            if not _deliver(database, call, rows, output, given):
                 note("No patterns.")
-            return
-        with speaking_of_flags():
-            note_skipped_rows(database, call)
-            if not _deliver(
-                database, call, call.run(database.con, database.catalog), output, given
-            ):
-                note(explain_nothing(database, call))
+        else:
+            with speaking_of_flags():
+                note_skipped_rows(database, call)
+                rows = call.run(database.con, database.catalog)
+                if not _deliver(database, call, rows, output, given):
+                    note(explain_nothing(database, call))
 
 
 def _on_cluster(database: Database, call: Call, path: str, given: Given) -> duckdb.DuckDBPyRelation:
@@ -98,12 +95,11 @@ def _check_usage(function: str, table: str | None, given: Given) -> None:
         raise MiningError("--replace needs --into TABLE")
     if table is None and given["into"]:
         raise MiningError("--into needs a database: `fpmsql load` the file first, or use --output")
-    if given.get("cluster") and (
-        table is not None or any(given[n] is not None for n in options.FILE)
-    ):
+    for_files = [name for name in options.FILE if given.get(name) is not None]
+    if given.get("cluster") and (table is not None or for_files):
         raise MiningError("--cluster takes a Parquet FILE or a quoted glob, as it is")
-    if table is not None and (unused := [n for n in options.FILE if given.get(n) is not None]):
-        raise MiningError(f"{flag(unused[0])} is for reading a FILE, not a table of a database")
+    if table is not None and for_files:
+        raise MiningError(f"{flag(for_files[0])} is for reading a FILE, not a table of a database")
 
 
 def _options(given: Given) -> dict[str, object]:
@@ -141,7 +137,7 @@ def _deliver(
     if target:
         with progress("Working"):
             count = save(database, target, rows, call, bool(given["replace"]))
-        note(f"Saved {counted(count, 'row')} as {'.'.join(target)}.")
+        note(f"Saved {counted(count, 'row')} as {Table(target, None)}.")
         if not (given["output"] or given["format"] or given["max_rows"]):
             return count
         rows = database.con.sql(f"FROM {qualified(target)}")

@@ -98,11 +98,11 @@ INPUT = section(
 )
 FILE = section(
     "Reading a file",
-    choice("--layout", LAYOUTS, "How the file is arranged. Default: by its name, or table."),
+    choice("--layout", LAYOUTS, "How the file is arranged. Default: by its name, or by --tid."),
     option("--encoding", "NAME", "Such as cp1252. Default: UTF-8."),
     option("--delimiter", "CHAR", "The character between fields. Default: detected."),
-    option("--date-format", "FORMAT", "How --pos is written, such as %d/%m/%Y."),
-    option("--sheet", "NAME", "The sheet of an Excel workbook. Default: the first."),
+    option("--date-format", "FORMAT", "How dates are written, such as %d/%m/%Y."),
+    option("--sheet", "NAME", "The sheet of a workbook, if several hold data."),
     option("--skip", "N", "Lines to skip at the top."),
 )
 LIMITS = section(

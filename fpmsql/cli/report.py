@@ -1,7 +1,6 @@
 """`fpmsql report`."""
 
 from ..errors import MiningError
-from ..quoting import identifier
 from ..report import render_report
 from .atomic import refuse_overwriting, whole_file
 from .database import Table, open_database
@@ -15,7 +14,7 @@ def run_report(path: str, name: str, output: str) -> None:
     with open_database(path, "read", {}) as database, whole_file(output) as draft:
         table = database.find(name)
         if len(table.name) > 1:
-            database.con.execute(f"USE {identifier(table.name[0])}")
+            database.use(table.name[-2])
         with progress("Drawing"):
             page = render_report(database.con, table.name[-1], _parameters(table))
         draft.write_text(page, "utf-8")

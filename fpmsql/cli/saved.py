@@ -17,7 +17,9 @@ def save(
     database: Database, name: TableName, rows: duckdb.DuckDBPyRelation, call: Call, replace: bool
 ) -> int:
     """Write the table and its comment in one transaction, and return the number of rows."""
-    comment = json.dumps({"format_version": FORMAT_VERSION} | asdict(call))
+    # Without the database's own name, which changes with that of its file.
+    inputs = {"table": call.table[-2:], "rules": call.rules and call.rules[-2:]}
+    comment = json.dumps({"format_version": FORMAT_VERSION} | asdict(call) | inputs)
     create = "CREATE OR REPLACE" if replace else "CREATE"
     with database.transaction():
         [(count,)] = database.con.execute(

@@ -6,6 +6,7 @@ import duckdb
 
 from .atomic import refuse_overwriting
 from .database import Database, Given, open_database
+from .messages import require_utf8
 from .output import Output, View
 from .terminal import progress
 
@@ -17,6 +18,7 @@ def run_sql(path: str, script: str | None, given: Given) -> None:
     output = Output.chosen(given)
     if script is None and not sys.stdin.isatty():
         script = sys.stdin.buffer.read().decode("utf-8-sig")
+    require_utf8(script or "")
     only_reads = given["read_only"] or (
         script is not None
         and all(s.type == duckdb.StatementType.SELECT for s in duckdb.extract_statements(script))

@@ -1,6 +1,7 @@
 """Finds the files that a path stands for, and tells their format and layout by name."""
 
 import glob
+import os
 from pathlib import Path
 
 from ..errors import MiningError
@@ -17,7 +18,7 @@ DEFAULT_LAYOUTS = {".dat": "fimi", ".seq": "fimi", ".spmf": "spmf"}
 
 def find_files(path: str) -> list[Path]:
     """The file of that very name if there is one, so that `orders[1].csv` is no pattern."""
-    exact = Path(path).expanduser()
+    exact = Path(path if Path(path).exists() else os.path.expanduser(path))  # noqa: PTH111
     if exact.is_dir():
         raise MiningError(f"{path} is a folder: name a file, or a pattern such as '{exact}/*.csv'")
     if exact.exists():

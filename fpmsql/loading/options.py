@@ -33,5 +33,5 @@ class LoadReport:
     rows: int
     baskets: int | None = None
     items: int | None = None
-    skipped_rows: int | None = None  # titles, comments, empty rows and repeated headers
+    skipped_rows: int = 0  # titles, comments, empty rows and repeated headers
     notes: tuple[str, ...] = ()  # choices that the user should hear of, a line each

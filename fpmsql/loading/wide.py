@@ -15,7 +15,7 @@ ABSENT = ("0", "false", "f", "no", "n", *MISSING)
 
 
 def select_onehot(work: Workspace, cells: Cells) -> str:
-    id_column = cells.find(work.options.tid) or _evident_id(work, cells)
+    id_column = cells.find(work.options.tid) or _evident_id(work, cells) or _later_id(work, cells)
     item = read_sql("load_mark").format(
         name=_name(cells, id_column),
         present=", ".join(map(literal, PRESENT)),
@@ -41,9 +41,7 @@ def _name(cells: Cells, id_column: Column | None) -> str:
 def _evident_id(work: Workspace, cells: Cells) -> Column | None:
     """The first column, if no value repeats and it is named as ids are, or numbers the rows."""
     first = cells.columns[0]
-    [(is_unique, numbers_rows)] = work.rows(
-        read_sql("load_id_column").format(source=cells.source, column=first.sql)
-    )
+    is_unique, numbers_rows = _as_ids(work, cells, first)
     last_word = (words(first.name) or ["id"])[-1]  # pandas and R leave the name out
     if is_unique and (numbers_rows or last_word in ID_WORDS):
         work.notes.append(f"took the first column, {first.label!r}, for the baskets' ids")
@@ -51,6 +49,26 @@ def _evident_id(work: Workspace, cells: Cells) -> Column | None:
     if last_word in ("id", "tid") and first.name:
         raise MiningError(f"column {first.name!r} looks like ids: give --tid, or rename it")
     return None
+
+
+def _later_id(work: Workspace, cells: Cells) -> Column | None:
+    """Further right only a name such as `order_id` will do, and values that are no marks."""
+    for column in cells.columns[1:]:
+        if (
+            words(column.name)[-1:] in (["id"], ["tid"])
+            and _as_ids(work, cells, column)[0]
+            and work.value(f"SELECT count(*) > 2 FROM {cells.source}")  # 0 and 1 differ too
+        ):
+            work.notes.append(f"took the column {column.name!r} for the baskets' ids")
+            return column
+    return None
+
+
+def _as_ids(work: Workspace, cells: Cells, column: Column) -> tuple[bool, bool]:
+    """Whether the column's values all differ, and whether they number the rows."""
+    query = read_sql("load_id_column").format(source=cells.source, column=column.sql)
+    [(is_unique, numbers_rows)] = work.rows(query)
+    return is_unique, numbers_rows
 
 
 def _select(work: Workspace, cells: Cells, id_column: Column | None, item: str) -> str:
