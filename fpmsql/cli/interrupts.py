@@ -28,7 +28,7 @@ def watch() -> None:
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
     signal.set_wakeup_fd(sender.detach())
-    signal.signal(signal.SIGINT, _raise)
+    signal.signal(signal.SIGINT, _stop)
     threading.Thread(target=_exit_after_press, args=[receiver], daemon=True).start()
 
 
@@ -46,6 +46,23 @@ def calling(interrupt: Callable[[], None]) -> Iterator[None]:
         _interrupters.remove(interrupt)
 
 
+@contextmanager
+def deafening_children() -> Iterator[None]:
+    """A terminal sends Ctrl-C to child processes too. Those started here never get it."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")  # it complains of our haste
+    resource_tracker.ensure_running()  # whose start would lift the mask
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
 def exit_interrupted() -> NoReturn:
     """An orderly exit would wait for a compilation to end."""
     with _exiting:
@@ -61,10 +78,12 @@ def _interrupt() -> None:
             interrupt()
 
 
-def _raise(*_: object) -> NoReturn:
+def _stop(*_: object) -> None:
     sys.unraisablehook = lambda _: None  # or a finalizer that it lands in prints a traceback
     _interrupt()
-    raise KeyboardInterrupt
+    # The other thread may have stopped the query first. Raising again would cut the tidying short.
+    if "interrupt" not in repr(sys.exception()).lower():
+        raise KeyboardInterrupt
 
 
 def _exit_after_press(signals: socket.socket) -> None:

@@ -1,6 +1,7 @@
 """The commands that call an `fpm` function: from their options to a call, and on to its output."""
 
 import threading
+from contextlib import ExitStack
 from importlib import import_module
 
 import duckdb
@@ -9,7 +10,7 @@ from ..arguments import SIGNATURES
 from ..calls import Call, TableName, qualified, view_parquet
 from ..errors import MiningError, needing_extra
 from ..loading import find_column
-from . import options
+from . import interrupts, options
 from .advice import explain_nothing, note_skipped_rows
 from .atomic import refuse_overwriting
 from .database import MEMORY, Database, Given, Mode, Table, open_database
@@ -79,12 +80,11 @@ def _on_cluster(database: Database, call: Call, path: str, given: Given) -> duck
     [(memory,)] = database.con.execute(
         "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
     ).fetchall()
-    with (
-        cluster_at(given["cluster"], given["threads"], memory) as client,
-        speaking_of_flags(),
-        progress("Working"),
-    ):
-        return mine_on_cluster(database.con, client, path, call, database.catalog)
+    with ExitStack() as stack:
+        with interrupts.deafening_children():  # or each local worker prints a traceback
+            client = stack.enter_context(cluster_at(given["cluster"], given["threads"], memory))
+        with speaking_of_flags(), progress("Working"):
+            return mine_on_cluster(database.con, client, path, call, database.catalog)
 
 
 def _check_usage(function: str, table: str | None, given: Given) -> None:
