@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 import duckdb
@@ -125,7 +125,7 @@ def _mine(
                 from .cluster import mine_on_cluster
 
                 found = mine_on_cluster(cursor, cluster, os.fspath(data), call).to_arrow_table()
-        except duckdb.InvalidInputException as error:
+        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
             raise MiningError(one_line(error).replace(" := ", "=")) from None
     # In the default database, `duckdb.sql` can join the result with the caller's other data.
     return duckdb.cursor().from_arrow(found)
@@ -137,7 +137,9 @@ def _engine() -> duckdb.DuckDBPyConnection:
 
 
 def _find_columns(available: list[str], names: Sequence[str]) -> list[str]:
-    return [find_column(available, name) for name in ([names] if isinstance(names, str) else names)]
+    """A frame's columns may be numbered, which DuckDB takes as text."""
+    is_one = isinstance(names, str) or not isinstance(names, Iterable)
+    return [find_column(available, str(name)) for name in ([names] if is_one else names)]
 
 
 def _register(cursor: duckdb.DuckDBPyConnection, data: Data) -> None:

@@ -40,6 +40,16 @@ def test_no_patterns_is_an_empty_relation(mine, baskets):
     assert found.fetchall() == []
 
 
+def test_a_frame_with_numbered_columns():
+    found = fpmsql.itemsets(pd.DataFrame([[1, "tea"], [2, "tea"]]), tid=0, item=1, min_count=1)
+    assert counts(found) == {("tea",): 2}
+
+
+def test_a_gap_that_is_no_length_of_time():
+    with pytest.raises(MiningError, match="'soon'"):
+        fpmsql.sequences([["tea"]], min_count=1, max_gap="soon")
+
+
 def test_segments_and_weights():
     data = pa.table(ORDERS | {"store": list("aaaab"), "n": [2, 2, 3, 3, 1]})
     found = fpmsql.itemsets(data, tid="order", item="product", by="store", weight="n", top_k=1)

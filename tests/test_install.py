@@ -65,6 +65,9 @@ def test_no_writable_folder_and_a_plain_processor(installed):
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], os.devnull)
     output, _ = start_python(RECOUNT, installed, NUMBA_CPU_NAME="generic", **nowhere).communicate()
     assert output == f"{installed / 'fpmsql' / '__init__.py'} {ANSWER}"
+    command = "import sys, fpmsql.cli; sys.argv[1:] = 'sql', ':memory:', 'SELECT 7 AS a'"
+    output, _ = start_python(f"{command}; fpmsql.cli.run()", installed, **nowhere).communicate()
+    assert output == "a\n7\n"
 
 
 def test_processes_that_start_at_once_on_a_cold_cache(tmp_path):
