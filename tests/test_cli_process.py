@@ -4,7 +4,6 @@ import contextlib
 import os
 import select
 import signal
-import threading
 import time
 from pathlib import Path
 
@@ -150,11 +149,11 @@ def test_ctrl_c_ends_the_imports(module):
         assert_ctrl_c_ends(process)
 
 
-def test_ctrl_c_ends_a_query_that_never_returns_to_python():
-    script = "FROM range(1e15::BIGINT) t(n) WHERE n < 1e6 OR hash(n) = 7"
+def test_ctrl_c_ends_a_query_that_ignores_interrupts():
+    script = "SELECT 1; SELECT levenshtein(repeat('a', 1000000), repeat('b', 1000000))"
     with running(f'sql :memory: "{script}"') as process:
-        next(line for line in process.stdout if line == b"0\n")
-        threading.Thread(target=process.stdout.read, daemon=True).start()
+        process.stdout.readline()
+        time.sleep(0.5)  # for the one long call to begin
         assert_ctrl_c_ends(process)
 
 
