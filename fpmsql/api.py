@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 import duckdb
@@ -125,7 +125,7 @@ def _mine(
                 from .cluster import mine_on_cluster
 
                 found = mine_on_cluster(cursor, cluster, os.fspath(data), call).to_arrow_table()
-        except duckdb.InvalidInputException as error:
+        except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
             raise MiningError(one_line(error).replace(" := ", "=")) from None
     # In the default database, `duckdb.sql` can join the result with the caller's other data.
     return duckdb.cursor().from_arrow(found)
@@ -137,7 +137,9 @@ def _engine() -> duckdb.DuckDBPyConnection:
 
 
 def _find_columns(available: list[str], names: Sequence[str]) -> list[str]:
-    return [find_column(available, name) for name in ([names] if isinstance(names, str) else names)]
+    """A frame's columns may be numbered, which DuckDB takes as text."""
+    is_one = isinstance(names, str) or not isinstance(names, Iterable)
+    return [find_column(available, str(name)) for name in ([names] if is_one else names)]
 
 
 def _register(cursor: duckdb.DuckDBPyConnection, data: Data) -> None:
@@ -156,10 +158,12 @@ def _register(cursor: duckdb.DuckDBPyConnection, data: Data) -> None:
 
 
 def _table_of_lists(baskets: Sequence[Any]) -> pa.Table:
-    if any(isinstance(basket, str | bytes | Mapping) for basket in baskets):
+    kinds = set(map(type, baskets))
+    if any(issubclass(kind, str | bytes | Mapping) for kind in kinds):
         raise MiningError("each basket must be a list of items, as in [['jam', 'tea'], ['tea']]")
     try:
-        items = pa.array([list(basket) for basket in baskets], from_pandas=True)
+        lists = baskets if kinds <= {list, tuple} else list(map(list, baskets))
+        items = pa.array(lists, from_pandas=True)
     except (TypeError, OverflowError, pa.ArrowInvalid) as error:
         raise MiningError(f"each basket must be a list of items of one type: {error}") from None
     if items.type in (pa.null(), pa.list_(pa.null())):  # there is no item to tell the type

@@ -32,6 +32,14 @@ def show_sql(statement: str) -> None:
     print(*map(printable, f"{statement};".split("\n")), sep="\n")
 
 
+def require_utf8(text: str) -> None:
+    """An argument can hold any bytes, but SQL cannot."""
+    try:
+        text.encode()
+    except UnicodeError:
+        raise MiningError(f"{text!r} is not UTF-8 text") from None
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -74,7 +82,14 @@ def _as_flag(found: re.Match[str]) -> str:
     return name if is_plain_word else flag(name)
 
 
-class NoteOnce(logging.Handler):
+def note_compiling() -> None:
+    """Explain the wait, once, if a kernel has to be compiled."""
+    log = logging.getLogger("fpmsql.compile")
+    log.setLevel(logging.INFO)
+    log.handlers = [_NoteOnce()]
+
+
+class _NoteOnce(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         note(record.getMessage())
         self.setLevel(logging.CRITICAL)
