@@ -1,60 +1,70 @@
 -- The steps of a run on a cluster. A task makes these macros in a database of its own.
+-- `n` numbers segments and `code` items, in ascending order, just as a mining call does.
 
 SET enable_progress_bar = false;
+SET preserve_insertion_order = false;
+SET arrow_lossless_conversion = true;
 
 CREATE MACRO file_sizes(path) AS TABLE
 SELECT file_name, num_rows FROM parquet_file_metadata(path) ORDER BY file_name;
 
 CREATE MACRO file_rows(file, first_row, stop_row) AS TABLE
-SELECT * EXCLUDE (file_row_number) FROM read_parquet(file, file_row_number := true)
-WHERE file_row_number >= first_row AND file_row_number < stop_row;
+FROM read_parquet(file) WHERE file_row_number >= first_row AND file_row_number < stop_row;
 
--- A basket may span files, and their id columns may differ in width. Its id as text does not.
-CREATE MACRO by_bucket(src, tid, item, pos, weight, buckets) AS TABLE
-WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, pos, weight))
-SELECT (hash(e.tid::VARCHAR) % buckets)::INTEGER AS bucket, e.* EXCLUDE (segment)
-FROM fpm._entries(__fpm_rows) e
-ORDER BY bucket;
+-- Nothing here is materialised, so it streams.
+CREATE MACRO slotted_entries(src, segment, tid, item, pos, weight, slots) AS TABLE
+WITH __fpm_rows AS NOT MATERIALIZED (FROM fpm._read(src, segment, tid, item, pos, weight))
+SELECT (hash(hash(e.segment, e.tid)) % slots::UBIGINT)::INTEGER AS slot, e.*
+FROM fpm._entries(__fpm_rows) e;
 
-CREATE MACRO bucket_entries(files, number) AS TABLE
-SELECT fpm._absent() AS segment, * FROM read_parquet(files, union_by_name := true) WHERE bucket = number;
+CREATE MACRO numbered_items(entries) AS TABLE
+SELECT item, (row_number() OVER () - 1)::INTEGER AS code
+FROM (SELECT DISTINCT item FROM query_table(entries) WHERE item IS NOT NULL);
 
--- Each item's count, and the rows of its baskets. The row of no item has the total, and a position.
-CREATE MACRO tallies(files, number) AS TABLE
-WITH entries AS MATERIALIZED (FROM bucket_entries(files, number)),
-baskets AS MATERIALIZED (FROM fpm._baskets(entries))
-SELECT item, sum(weight)::BIGINT AS count, sum(size)::BIGINT AS rows
-FROM (SELECT DISTINCT tid, item FROM entries WHERE item IS NOT NULL) JOIN baskets USING (tid)
-GROUP BY item
-UNION ALL BY NAME
-SELECT sum(weight)::BIGINT AS count, (SELECT min(pos) FROM entries) AS pos FROM baskets;
+CREATE MACRO coded_entries(entries, items) AS TABLE
+SELECT e.* REPLACE (i.code AS item) FROM query_table(entries) e LEFT JOIN query_table(items) i USING (item);
 
--- Codes number all items in order, just as the client's own call does.
-CREATE MACRO frequent_items(files, threshold) AS TABLE
-FROM (
-    SELECT item, (row_number() OVER (ORDER BY item) - 1)::INTEGER AS code, sum(count)::BIGINT AS count,
-        sum(rows)::BIGINT AS rows
-    FROM read_parquet(files, union_by_name := true)
-    WHERE item IS NOT NULL
-    GROUP BY item
-) WHERE count >= threshold;
-
--- Rare items stay as NULL codes. Baskets get numbers that no other bucket has.
-CREATE MACRO coded_rows(files, number, plan) AS TABLE
-WITH entries AS MATERIALIZED (FROM bucket_entries(files, number)),
-baskets AS (
-    SELECT tid, weight, (number::BIGINT << 32) + row_number() OVER () AS basket
-    FROM fpm._baskets(entries)
+-- A bucket's counts, by the values that its numbers stand for. A row with no item has a segment's
+-- total, and one position to tell their type.
+CREATE MACRO tallies(entries, items, counts, totals) AS TABLE
+WITH segments AS MATERIALIZED (
+    SELECT segment, min(pos) AS pos, row_number() OVER (ORDER BY segment ASC) - 1 AS n
+    FROM query_table(entries)
+    GROUP BY segment
 )
-SELECT basket, code, shard, pos, baskets.weight
-FROM entries JOIN baskets USING (tid) LEFT JOIN read_parquet(plan) USING (item);
+SELECT segment, n, item, code, count, rows
+FROM query_table(counts) JOIN query_table(items) USING (code) JOIN segments USING (n)
+UNION ALL BY NAME
+SELECT segment, n, pos, total AS count FROM query_table(totals) JOIN segments USING (n);
 
-CREATE MACRO by_shard(coded, whole, keeps_steps) AS TABLE
-SELECT owner.shard, basket, code, pos, weight
-FROM (SELECT DISTINCT basket, shard FROM query_table(coded) WHERE shard IS NOT NULL) owner
-JOIN query_table(coded) entry USING (basket)
-WHERE keeps_steps OR entry.shard >= if(whole, 0, owner.shard)
-ORDER BY owner.shard;
+CREATE MACRO segment_totals(tallies) AS TABLE
+SELECT segment, min(pos) AS pos, sum(count)::BIGINT AS total,
+    row_number() OVER (ORDER BY segment ASC) - 1 AS n
+FROM read_parquet(tallies)
+WHERE item IS NULL
+GROUP BY segment;
 
-CREATE MACRO shard_rows(files, number) AS TABLE
-FROM read_parquet(files, union_by_name := true) WHERE shard = number;
+-- The items that may be frequent in some segment. The client's own call has the exact thresholds.
+CREATE MACRO item_totals(tallies, segments, min_support, min_count) AS TABLE
+WITH totals AS MATERIALIZED (
+    SELECT s.n, t.item, sum(t.count)::BIGINT AS count, sum(t.rows)::BIGINT AS rows,
+        sum(t.count) + 2 >= greatest(min_count, min_support * first(s.total)) AS may_be_frequent
+    FROM read_parquet(tallies) t JOIN query_table(segments) s ON t.segment IS NOT DISTINCT FROM s.segment
+    WHERE t.item IS NOT NULL
+    GROUP BY s.n, t.item
+),
+codes AS (
+    SELECT item, (row_number() OVER (ORDER BY item ASC) - 1)::INTEGER AS code
+    FROM (SELECT DISTINCT item FROM totals WHERE may_be_frequent)
+)
+SELECT n, item, code, count, rows FROM totals JOIN codes USING (item);
+
+CREATE MACRO new_codes(tallies, items) AS TABLE
+SELECT DISTINCT t.code AS old, i.code AS new
+FROM read_parquet(tallies) t JOIN (SELECT DISTINCT item, code FROM read_parquet(items)) i USING (item);
+
+CREATE MACRO new_segments(tallies, all_segments) AS TABLE
+SELECT s.n AS new, (SELECT count(*) FROM read_parquet(all_segments)) AS segments
+FROM read_parquet(tallies) t JOIN read_parquet(all_segments) s ON t.segment IS NOT DISTINCT FROM s.segment
+WHERE t.item IS NULL
+ORDER BY t.n;

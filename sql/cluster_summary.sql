@@ -1,6 +1,3 @@
--- One basket that holds every item of a cluster's input, and weighs as much as all its baskets.
-WITH tallies AS (FROM read_parquet({tallies}, union_by_name := true))
-SELECT 1 AS tid, item, pos, weight
-FROM (SELECT DISTINCT item FROM tallies),
-    (SELECT min(pos) AS pos, sum(count) AS weight FROM tallies WHERE item IS NULL)
-WHERE weight IS NOT NULL
+-- A basket per segment, which holds the segment's items and weighs as much as all its baskets.
+SELECT s.segment, 1 AS tid, i.item, s.pos, s.total AS weight
+FROM read_parquet({segments}) s LEFT JOIN read_parquet({items}) i USING (n)

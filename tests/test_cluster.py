@@ -11,11 +11,10 @@ from datetime import timedelta
 import dask.config
 import pyarrow.parquet as pq
 import pytest
-from distributed import Client
 from support import frozen
 
 import fpmsql
-from fpmsql.cluster import pool
+from fpmsql.cluster import cluster_at, engine, pool
 from fpmsql.data.quest import quest
 
 BASKETS = {"tid": "tid", "item": "item"}
@@ -24,13 +23,7 @@ EVENTS = {"sid": "tid", "item": "item", "pos": "at"}
 
 @pytest.fixture(scope="module")
 def client():
-    with Client(
-        n_workers=2,
-        threads_per_worker=1,
-        memory_limit="2GB",
-        host="127.0.0.1",
-        dashboard_address=None,
-    ) as workers:
+    with cluster_at("local", 2, 4 << 30) as workers:
         yield workers
 
 
@@ -42,6 +35,7 @@ def data(tmp_path_factory):
         con.register("q", quest(400, 6, items=25, patterns=20, skew=0.7, ordered=True))
         table = con.sql("""
             SELECT nullif(tid, 5) AS tid, 'item ' || nullif(item, 3) AS item, tid % 3 AS n,
+                nullif(least(tid % 7, 2), 1) AS shop,
                 TIMESTAMP '2026-01-01' + to_minutes(pos * 2 // 3) AS "at"
             FROM q ORDER BY hash(tid, pos)
         """).to_arrow_table()
@@ -57,8 +51,16 @@ def scratch(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.fixture(params=["shards", "sums", "both"])
+def route(request, monkeypatch):
+    """Tasks that are planned this small make the commonest items too heavy for a shard."""
+    monkeypatch.setattr(engine, "LEAST_SHARE", 0 if request.param == "sums" else 10**6)
+    if request.param != "shards":
+        monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
+
+
 def rows(relation):
-    return sorted(frozen(relation.fetchall()))
+    return sorted(frozen(relation.fetchall()), key=repr)
 
 
 @pytest.mark.parametrize(
@@ -79,9 +81,15 @@ def rows(relation):
         (fpmsql.sequences, EVENTS | {"min_count": 6, "target": "closed"}),
         (fpmsql.sequences, EVENTS | {"min_count": 6, "max_skip": 0, "target": "maximal"}),
         (fpmsql.sequences, EVENTS | {"top_k": 50, "max_gap": timedelta(minutes=2), "steps": True}),
+        (fpmsql.itemsets, BASKETS | {"min_count": 5, "target": "closed", "max_size": 2}),
+        (fpmsql.itemsets, BASKETS | {"min_support": 0.05, "target": "closed", "by": "shop"}),
+        (fpmsql.rules, BASKETS | {"top_k": 5, "by": ["shop", "n"]}),
+        (fpmsql.sequences, EVENTS | {"top_k": 9, "by": "shop", "ends_with": "item 1"}),
+        (fpmsql.sequences, EVENTS | {"min_count": 12, "steps": True, "weight": "n", "max_skip": 1}),
+        (fpmsql.sequences, EVENTS | {"min_count": 8, "min_gap": "2 min", "max_span": "4 min"}),
     ],
 )
-def test_the_rows_equal_the_embedded_ones(client, data, scratch, mine, options):
+def test_the_rows_equal_the_embedded_ones(client, data, scratch, route, mine, options):
     table, path = data
     wanted = rows(mine(table, **options))
     assert wanted
@@ -89,7 +97,7 @@ def test_the_rows_equal_the_embedded_ones(client, data, scratch, mine, options):
 
 
 def test_many_small_tasks_and_a_worker_that_is_killed(client, data, scratch, monkeypatch):
-    monkeypatch.setattr(pool.Pool, "rows_per_task", 500)
+    monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
     victim = next(iter(client.run(os.getpid).values()))
 
     def kill_in_the_shuffle():
@@ -111,8 +119,7 @@ def test_no_patterns_and_mistakes(client, data, scratch):
         (data[1], {"min_support": 10}, "min_count"),
         (data[1], {"min_count": 1, "max_patterns": 100}, "max_patterns"),
         (data[1], {"min_count": 1, "weight": "item"}, "weight"),
-        (data[1], {"min_count": 1, "by": "n"}, "per segment"),
-        (data[1], {"min_count": 1, "item": "product"}, "tid, item, n, at"),
+        (data[1], {"min_count": 1, "item": "product"}, "tid, item, n, shop, at"),
         ("missing/*.parquet", {"min_count": 1}, "missing"),
         (data[0], {"min_count": 1}, "Parquet"),
     ]:

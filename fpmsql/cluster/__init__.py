@@ -1,9 +1,8 @@
 """Mining Parquet files on a Dask cluster, with the SQL steps and kernels of one machine.
 
-    partition   workers read the files and group the rows by basket, into buckets
-    count       each bucket's items are counted; only these counts reach the client
-    shard       each basket is copied to the shards of its items (as in PFP, Li et al. 2008)
-    search      each shard finds the patterns that start with one of its own items
+    ingest      workers read the files, and regroup the rows into buckets of whole baskets
+    summing     each bucket is mined at its share of the threshold, and the counts are added up
+    sharding    where that share is too low, baskets are copied to the shards of their items
 
 What needs all patterns at once, such as making rules, is then done by the client.
 """

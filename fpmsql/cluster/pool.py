@@ -1,10 +1,13 @@
 """The workers, seen as a pool that runs tasks in one scratch folder."""
 
 import contextlib
+import ctypes
 import logging
 import shutil
+import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,18 +15,27 @@ from typing import Any
 import dask.config
 import dask.system
 import duckdb
+import pyarrow as pa
 from distributed import Client, Future, KilledWorker, wait
 
 from ..errors import MiningError, one_line
 from .scratch import Scratch
 
-IDLE_WORKER_BYTES = 300 << 20  # Python, Dask, DuckDB and numba, with no data
+IDLE_WORKER_BYTES = 280 << 20  # Python, Dask, DuckDB and numba, with no data
+USABLE_SHARE = 0.8  # of a worker's limit; Dask pauses it there
 LEAST_TASK_BYTES = 64 << 20
+LEAST_LOCAL_WORKER_BYTES = 500_000_000
 ASSUMED_WORKER_BYTES = 4 << 30  # for a worker that has no limit
-BYTES_PER_ROW = 100  # of a task's input, while DuckDB sorts or groups it
 POLL_SECONDS = 0.2
+STALL_SECONDS = 20
+TOO_LARGE = (
+    "a task does not fit in its worker: give each worker thread more memory, raise the "
+    "threshold, or leave out the largest baskets"
+)
 
 Arguments = Iterable[tuple[Any, ...]]
+
+log = logging.getLogger("fpmsql.cluster")
 
 
 @dataclass(frozen=True)
@@ -34,8 +46,9 @@ class Pool:
     checkpoint: Callable[[], None] = lambda: None
 
     @property
-    def rows_per_task(self) -> int:
-        return self.scratch.memory_limit // BYTES_PER_ROW
+    def task_bytes(self) -> int:
+        """The memory that tasks are sized for."""
+        return self.scratch.memory_limit
 
     def finish(self, task: Callable[..., Any], arguments: Arguments) -> list[Any]:
         return list(self.run(task, arguments))
@@ -46,45 +59,78 @@ class Pool:
         """The results of a task on each of `arguments`, which are drawn only as tasks finish."""
         waiting, at_once = iter(arguments), 1 if first_alone else 2 * self.threads
         running: set[Future] = set()
+        last_alive = time.monotonic()
         try:
             while True:
                 while len(running) < at_once and (given := next(waiting, None)):
-                    running.add(self.client.submit(task, self.scratch, *given, pure=False))
+                    running.add(self.client.submit(_work, task, self.scratch, *given, pure=False))
                 if not running:
                     return
                 self.checkpoint()
-                with contextlib.suppress(TimeoutError):
+                try:
                     done, running = wait(running, POLL_SECONDS, "FIRST_COMPLETED")
+                except TimeoutError:
+                    if not self._is_stalled():
+                        last_alive = time.monotonic()
+                    elif time.monotonic() > last_alive + STALL_SECONDS:
+                        raise MiningError(TOO_LARGE) from None
+                else:
                     at_once = 2 * self.threads
                     yield from map(_result, done)
+                    last_alive = time.monotonic()
         finally:
             self.client.cancel(list(running))
+
+    def _is_stalled(self) -> bool:
+        """Dask pauses a worker that is short of memory, and would wait for it for ever."""
+        workers = _workers(self.client)
+        return bool(workers) and all(
+            worker["status"] == "paused" and not worker["metrics"]["task_counts"].get("executing")
+            for worker in workers
+        )
+
+
+def log_shuffle(kind: str, rows: Sequence[int], size: int) -> None:
+    message = "Shuffled %d rows (%d bytes) into %d %s; the largest has %d rows"
+    log.info(message, sum(rows), size, len(rows), kind, max(rows, default=0))
+
+
+def _work(task: Callable[..., Any], *arguments: Any) -> Any:
+    """Allocators keep what a task has freed, and Dask would hold that against the worker."""
+    try:
+        return task(*arguments)
+    finally:
+        pa.default_memory_pool().release_unused()
+        if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+            libc.malloc_trim(0)
 
 
 def _result(future: Future) -> Any:
     try:
         return future.result()
     except (KilledWorker, duckdb.OutOfMemoryException, MemoryError):
-        raise MiningError(
-            "a task does not fit in its worker: give each worker thread more memory, raise the "
-            "threshold, or exclude the items that are in most baskets"
-        ) from None
+        raise MiningError(TOO_LARGE) from None
     except duckdb.Error as error:
         raise MiningError(one_line(error)) from None
 
 
+def _workers(client: Client) -> list[dict[str, Any]]:
+    return list(client.scheduler_info(n_workers=-1)["workers"].values())
+
+
+def _thread_bytes(worker: dict[str, Any]) -> int:
+    usable = USABLE_SHARE * (worker["memory_limit"] or ASSUMED_WORKER_BYTES)
+    return int((usable - IDLE_WORKER_BYTES) / worker["nthreads"])
+
+
 @contextlib.contextmanager
 def open_pool(client: Client) -> Iterator[Pool]:
-    """A task may use a third of its thread's memory in DuckDB, and a third in the kernels."""
     client.wait_for_workers(1, timeout=60)
-    workers = client.scheduler_info(n_workers=-1)["workers"].values()
-    share = min(
-        ((worker["memory_limit"] or ASSUMED_WORKER_BYTES) - IDLE_WORKER_BYTES) // worker["nthreads"]
-        for worker in workers
-    )
+    workers = _workers(client)
+    share = max(min(map(_thread_bytes, workers)), LEAST_TASK_BYTES)
     folder = tempfile.mkdtemp(prefix="fpmsql-", dir=dask.config.get("temporary-directory", None))
     try:
-        scratch = Scratch(Path(folder).absolute(), max(share // 3, LEAST_TASK_BYTES))
+        scratch = Scratch(Path(folder).absolute(), share)
         yield Pool(client, scratch, sum(worker["nthreads"] for worker in workers))
     finally:
         with contextlib.suppress(OSError):  # under another name, no running task can add to it
@@ -96,13 +142,15 @@ def open_pool(client: Client) -> Iterator[Pool]:
 def cluster_at(address: str, workers: int | None, memory_limit: int) -> Iterator[Client]:
     """A client of a scheduler, or for 'local', of new workers that share `memory_limit`."""
     if address == "local":
-        workers = workers or dask.system.CPU_COUNT
+        affordable = max(memory_limit // LEAST_LOCAL_WORKER_BYTES, 1)
+        workers = workers or min(dask.system.CPU_COUNT, affordable)
         client = Client(
             n_workers=workers,
             threads_per_worker=1,
-            memory_limit=max(memory_limit // workers, IDLE_WORKER_BYTES + 4 * LEAST_TASK_BYTES),
+            memory_limit=max(memory_limit // workers, LEAST_LOCAL_WORKER_BYTES),
             host="127.0.0.1",
             dashboard_address=None,
+            # With no dashboard, the scheduler would still serve HTTP on port 8787 of every address.
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             silence_logs=logging.CRITICAL,
         )

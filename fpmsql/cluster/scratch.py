@@ -1,67 +1,86 @@
 """The folder that the client and the workers share, and how a task works in it."""
 
 import contextlib
+import pickle
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import duckdb
-import numpy as np
 
 from ..connection import connect, read_sql
 from ..errors import MiningError
-from ..udfs.patterns import Patterns
+from ..scheduler import Runtime
+from ..udfs.memory import Memory
+
+
+class Stored(NamedTuple):
+    """A value in a scratch file."""
+
+    path: Path
+    offset: int
+
+    def load(self) -> Any:
+        with self.path.open("rb") as file:
+            file.seek(self.offset)
+            return pickle.load(file)
 
 
 @dataclass(frozen=True)
 class Scratch:
+    """Every file gets a new name, so a task whose worker died can simply run again."""
+
     folder: Path
-    memory_limit: int  # of one task's DuckDB, and again of its kernels
+    memory_limit: int  # of one task
 
-    def files(self, stage: str) -> str:
-        return str(self.folder / f"{stage}-*.parquet")
-
-    @contextlib.contextmanager
-    def database(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        """One thread, as Dask runs a task on each of its own."""
+    def check(self) -> None:
+        """The client removes the folder when it is done, which ends the tasks that still run."""
         if not self.folder.exists():
             raise MiningError(
                 f"a worker cannot see {self.folder}: set Dask's temporary-directory, on the "
                 "client, to a folder that all machines share"
             )
-        with tempfile.TemporaryDirectory(dir=self.folder) as spill:
-            limit = f"{self.memory_limit} bytes"
-            config = {"threads": 1, "memory_limit": limit, "temp_directory": spill}
-            with connect(config=config | {"preserve_insertion_order": False}) as con:
-                yield con.execute(read_sql("cluster_steps"))
+
+    def new_path(self, kind: str) -> Path:
+        self.check()
+        return self.folder / f"{kind}-{uuid.uuid4().hex}"
+
+    def runtime(self) -> Runtime:
+        """One thread, as Dask runs a task on each of its own. The input takes the other memory."""
+        return Runtime(1, Memory(self.memory_limit * 3 // 4), self.check)
 
     @contextlib.contextmanager
-    def writing(self, name: str) -> Iterator[Path]:
-        """A file appears whole, so a task whose worker died can simply run again."""
-        draft = self.folder / f"draft-{uuid.uuid4().hex}"
-        yield draft
-        draft.replace(self.folder / name)
+    def database(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        self.check()
+        with tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as spill:
+            limit = f"{self.memory_limit} bytes"
+            config = {"threads": 1, "memory_limit": limit, "temp_directory": spill}
+            with connect(config=config) as con:
+                yield con.execute(read_sql("cluster_steps"))
 
-    def save(self, rows: duckdb.DuckDBPyRelation, stage: str, number: int) -> Path:
-        """Small row groups let a reader skip to its own bucket or shard."""
-        name = f"{stage}-{number}.parquet"
-        with self.writing(name) as draft:
-            rows.write_parquet(str(draft), row_group_size=1 << 15)
-        return self.folder / name
+    def save(self, kind: str, rows: duckdb.DuckDBPyRelation) -> str:
+        path = str(self.new_path(kind))
+        rows.write_parquet(path, row_group_size=1 << 15)
+        return path
 
-    def save_pages(self, pages: Iterable[Patterns]) -> Path:
-        name = f"patterns-{uuid.uuid4().hex}"
-        with self.writing(name) as draft, draft.open("wb") as file:
-            for page in pages:
-                for array in page:
-                    np.save(file, array)
-        return self.folder / name
+    def store(self, kind: str, values: Iterable[object]) -> list[Stored]:
+        path, places = self.new_path(kind), []
+        with path.open("wb") as file:
+            for value in values:
+                places.append(Stored(path, file.tell()))
+                pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+        return places
 
 
-def take_pages(path: Path) -> Iterator[Patterns]:
-    with path.open("rb") as file:
-        while file.peek(1):
-            yield Patterns(*(np.load(file) for _ in Patterns._fields))
-    path.unlink()
+def discard(values: Iterable[Stored]) -> None:
+    """Remove the files that hold these values."""
+    for path in {value.path for value in values}:
+        path.unlink(missing_ok=True)
+
+
+def take(values: list[Stored]) -> Iterator[Any]:
+    yield from (value.load() for value in values)
+    discard(values)

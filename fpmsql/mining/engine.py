@@ -1,4 +1,4 @@
-"""What the later stages need from the data: searches, and counts of given itemsets."""
+"""What the later stages need from the data: searches, and counts of given patterns."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from ..udfs.trie.caching import distinct_events
 from . import eclat, prefixspan
 from .apriori.itemsets import trie_itemsets
 from .apriori.sequences import trie_sequences
-from .lookup import Lookup
+from .lookup import Lookup, count_sequences
 from .query import Query
 from .source import Source
 
@@ -45,13 +45,17 @@ class Engine(Protocol):
     @property
     def uses_trie(self) -> bool: ...
 
+    @property
+    def judges_targets(self) -> bool:
+        """Whether a search for closed or maximal patterns lists no others."""
+
     def search(self, query: Query) -> Iterator[Patterns]:
         """Search with the chosen algorithm."""
 
     def depth_first(self, query: Query) -> Iterator[Patterns]:
         """Search with the algorithm that follows a rising bar."""
 
-    def count(self, itemsets: Patterns) -> Array: ...
+    def count(self, patterns: Patterns) -> Array: ...
 
     def weight_of(self, demands: list[Array]) -> int:
         """The weight of the baskets that hold an item of each set."""
@@ -78,6 +82,10 @@ class LocalEngine:
     @property
     def uses_trie(self) -> bool:
         return self.request.uses_trie
+
+    @property
+    def judges_targets(self) -> bool:
+        return not self.uses_trie and self.clock.is_free
 
     def search(self, query: Query) -> Iterator[Patterns]:
         if self.request.is_ordered:
@@ -117,8 +125,10 @@ class LocalEngine:
         total, memory = len(events.items), self.runtime.memory
         return total > TRIE_LEAST_EVENTS and total > TRIE_REPEATS * distinct_events(events, memory)
 
-    def count(self, itemsets: Patterns) -> Array:
-        return Lookup(self.source, itemsets, self.runtime).counts()
+    def count(self, patterns: Patterns) -> Array:
+        if self.request.is_ordered and len(patterns.items) > patterns.rows:
+            return count_sequences(self.source, patterns, self.runtime)
+        return Lookup(self.source, patterns, self.runtime).counts()
 
     def weight_of(self, demands: list[Array]) -> int:
         return int(reduce(Source.holding_any, demands, self.source).totals.sum())

@@ -7,10 +7,8 @@ import pyarrow as pa
 
 from ..arrays import from_numpy, list_array, struct_array
 from ..scheduler import Runtime
-from ..udfs.events import build_events
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns
-from ..udfs.positions import locate
 from ..udfs.ranking import find_ranks
 from ..udfs.recommend import NO_RULE, Offers, keep_best
 from .lookup import Lookup
@@ -32,13 +30,7 @@ def matches(source: Source, patterns: Patterns, runtime: Runtime) -> Pages:
 
 
 def sequence_matches(source: Source, patterns: Patterns, runtime: Runtime) -> Pages:
-    """The TIDMap gives the sequences that hold a pattern's items. Only those are read."""
-    lookup, memory = Lookup(source, patterns, runtime), runtime.memory
-    events = build_events(
-        source.tidmap, source.population, lookup.ranking, source.clock, memory, True
-    )
-    for candidates in lookup.matches():
-        found, starts, times = locate(events, lookup.patterns, candidates, memory)
+    for found, starts, times in Lookup(source, patterns, runtime).sequence_matches():
         yield struct_array(
             pattern=found.patterns + 1,
             basket=found.baskets + 1,

@@ -1,14 +1,18 @@
 """Looks given patterns up in the baskets."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..scheduler import Runtime
+from ..udfs.events import build_events
+from ..udfs.index import build_index
 from ..udfs.jit import Array
 from ..udfs.matching import Matches, Matching, match
-from ..udfs.patterns import PAGE_ROWS, Patterns
-from ..udfs.ranking import NO_CODE, count_items, find_ranks, rank_items
+from ..udfs.patterns import JOINS, PAGE_ROWS, Patterns, starts_of
+from ..udfs.positions import locate
+from ..udfs.ranking import NO_CODE, Population, TidMap, count_items, find_ranks, rank_items
 from ..udfs.rows import build_baskets
 from .source import Source
 
@@ -59,6 +63,15 @@ class Lookup:
                 yield Matches(np.full(len(baskets), pattern, np.int32), baskets)
         yield from self._match(lists_matches=True)
 
+    def sequence_matches(self) -> Iterator[tuple[Matches, Array, Array]]:
+        """With the times of each match. Only sequences that hold a pattern's items are read."""
+        source, memory = self.source, self.runtime.memory
+        events = build_events(
+            source.tidmap, source.population, self.ranking, source.clock, memory, True
+        )
+        for candidates in self.matches():
+            yield locate(events, self.patterns, candidates, memory)
+
     def _match(self, lists_matches: bool) -> Iterator[Matches]:
         filled = np.flatnonzero(self.patterns.sizes)
         rarest = np.minimum.reduceat(self.patterns.items, self.patterns.starts[filled])
@@ -71,3 +84,50 @@ class Lookup:
             PATTERNS_PER_CHUNK,
             lambda chunks: match(matching, chunks, self.runtime.memory),
         )
+
+
+def count_sequences(source: Source, patterns: Patterns, runtime: Runtime) -> Array:
+    if (patterns.items >= JOINS).any():
+        source, patterns = _with_steps_as_items(source, patterns, runtime)
+    weights, counts = source.population.weights, np.zeros_like(patterns.counts)
+    unweighted = replace(source, population=source.population._replace(weights=np.sign(weights)))
+    for found, _, _ in Lookup(unweighted, patterns, runtime).sequence_matches():
+        np.add.at(counts, found.patterns, weights[found.baskets])
+    return counts
+
+
+def _with_steps_as_items(
+    source: Source, patterns: Patterns, runtime: Runtime
+) -> tuple[Source, Patterns]:
+    """Each set of items that is a step of a pattern becomes an item, found where they all are."""
+    memory, tidmap, starts_step = runtime.memory, source.tidmap, patterns.items < JOINS
+    starts = np.append(np.flatnonzero(starts_step), len(starts_step))
+    zeros = np.zeros(len(starts) - 1, np.int64)
+    steps = Patterns(starts, patterns.items & (JOINS - 1), zeros, zeros.astype(np.int32))
+    is_set, codes = steps.sizes > 1, steps.items[starts[:-1]]
+    sets = steps.where(is_set)
+    _, firsts, numbers = np.unique(build_index(sets, sets.segments, memory)[1], True, True)
+    first_code = max(tidmap.codes.max(initial=0), steps.items.max()) + 1
+    codes[is_set] = first_code + numbers
+
+    memory.require(40 * len(tidmap.baskets))
+    moments, places = np.unique(tidmap.baskets.astype(np.int64) << 32 | tidmap.times, False, True)
+    by_moment = Source(
+        tidmap._replace(baskets=places.astype(np.uint32)),
+        Population(np.ones(len(moments) + 1, np.int64), np.array([0, len(moments) + 1])),
+        np.ones(1, np.int64),
+    )
+    holders, found = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
+    for matches in Lookup(by_moment, sets.take(firsts), runtime).matches():
+        holders.append(matches.patterns)
+        found.append(memory.adopt(moments[matches.baskets]))
+    owners = np.concatenate(holders)
+    events = np.concatenate(found)[np.argsort(owners)]
+    extended = TidMap(
+        np.append(tidmap.codes, first_code + np.arange(len(firsts))).astype(np.int32),
+        starts_of(np.append(np.diff(tidmap.starts), np.bincount(owners, minlength=len(firsts)))),
+        np.append(tidmap.baskets, (events >> 32).astype(np.uint32)),
+        np.append(tidmap.times, events.astype(np.uint32)),
+    )
+    recoded = patterns._replace(starts=starts_of(patterns.tally(starts_step)), items=codes)
+    return replace(source, tidmap=extended), recoded

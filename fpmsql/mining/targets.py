@@ -22,7 +22,7 @@ def find_patterns(engine: Engine, query: Query) -> Iterator[Patterns]:
     request, target = engine.request, query.goal.target
     if target == GENERATORS:
         return _judged(engine, query, query.unsized(), partial(_generators, engine, query))
-    if target != ALL and (engine.uses_trie or not engine.clock.is_free):
+    if target != ALL and not engine.judges_targets:
         return _judged(
             engine, query, _with_supersets(engine, query), partial(_unsubsumed, engine, target)
         )
