@@ -38,7 +38,9 @@ def main(
         scale.report()
         scale.report_endings()
     else:
-        scale.report_cluster()
+        from . import cluster  # the other suites do without Dask
+
+        cluster.report()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Large inputs and large results. Each case has a process of its own, so its peak is its own."""
 
 import contextlib
-import logging
 import tempfile
 import threading
 import time
@@ -16,7 +15,7 @@ import pyarrow.parquet as pq
 import fpmsql
 from fpmsql.data.quest import quest
 
-from .measure import mine, print_header, print_row, resident_megabytes, timed
+from .measure import mine, print_header, print_row, resident_megabytes
 
 BASKETS_PER_FILE = 500_000  # of 10 items
 EVENTS = "SELECT {} AS tid, (hash(range) % 50)::INTEGER AS item, range AS pos FROM range({})"
@@ -100,44 +99,3 @@ def _run(source: str, call: str, database: str) -> tuple[object, ...]:
     run = mine(con, call, "count(*)", "TABLE")
     peak = round(before + run.megabytes)
     return f"{rows:,}", f"{run.answer[0]:,}", run.seconds, peak, run.kernel_megabytes * 2**20 / rows
-
-
-def report_cluster(files: int = 2, worker_memory: str = "700MB") -> None:
-    from distributed import Client
-
-    shuffles: list[logging.LogRecord] = []
-    log = logging.getLogger("fpmsql.cluster")
-    log.setLevel(logging.INFO)
-    log.addFilter(lambda record: shuffles.append(record))
-    print_header(
-        "Call", "Input rows", "Seconds", "Embedded", "Shards", "Shuffled / input", "Largest / mean"
-    )
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Client(
-            n_workers=2, threads_per_worker=1, memory_limit=worker_memory, dashboard_address=None
-        ) as client,
-    ):
-        write_files(Path(folder), files)
-        path, con = f"{folder}/*.parquet", fpmsql.connect()
-        [(rows,)] = duckdb.execute("SELECT count(*) FROM read_parquet(?)", [path]).fetchall()
-        for target in ("all", "closed"):
-            options = {"tid": "tid", "item": "item", "min_support": 0.005, "target": target}
-            far = timed(
-                lambda o=options: fpmsql.itemsets(path, cluster=client, **o).fetchall(), sorted
-            )
-            call = f"FROM fpm.itemsets('{path}', tid, item, 0.005, target := '{target}')"
-            near = timed(lambda call=call: con.execute(call).fetchall(), sorted)
-            if far.answer != near.answer:
-                raise SystemExit("the cluster's rows differ from the embedded ones")
-            shuffled, shards, largest = shuffles[-1].args
-            skew = largest * shards / shuffled
-            print_row(
-                f"itemsets, {target}",
-                f"{rows:,}",
-                far.seconds,
-                near.seconds,
-                shards,
-                shuffled / rows,
-                skew,
-            )

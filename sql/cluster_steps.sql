@@ -4,18 +4,15 @@
 SET enable_progress_bar = false;
 SET preserve_insertion_order = false;
 SET arrow_lossless_conversion = true;
+-- Or a whole row group is held at once, however large.
+SET disable_parquet_prefetching = true;
+SET enable_external_file_cache = false;
 
 CREATE MACRO file_sizes(path) AS TABLE
 SELECT file_name, num_rows FROM parquet_file_metadata(path) ORDER BY file_name;
 
 CREATE MACRO file_rows(file, first_row, stop_row) AS TABLE
 FROM read_parquet(file) WHERE file_row_number >= first_row AND file_row_number < stop_row;
-
--- Nothing here is materialised, so it streams.
-CREATE MACRO slotted_entries(src, segment, tid, item, pos, weight, slots) AS TABLE
-WITH __fpm_rows AS NOT MATERIALIZED (FROM fpm._read(src, segment, tid, item, pos, weight))
-SELECT (hash(hash(e.segment, e.tid)) % slots::UBIGINT)::INTEGER AS slot, e.*
-FROM fpm._entries(__fpm_rows) e;
 
 CREATE MACRO numbered_items(entries) AS TABLE
 SELECT item, (row_number() OVER () - 1)::INTEGER AS code

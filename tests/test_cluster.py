@@ -6,9 +6,12 @@ import subprocess
 import sys
 import threading
 import time
+import uuid
 from datetime import timedelta
 
 import dask.config
+import psutil
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from support import frozen
@@ -127,12 +130,73 @@ def test_no_patterns_and_mistakes(client, data, scratch):
             fpmsql.itemsets(path, cluster=client, **BASKETS | options)
 
 
+def test_an_input_with_no_baskets_or_no_items(client, scratch, tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "rows.parquet"
+    for tids, items in [([], []), ([None], [1]), ([1, 2], [None, None])]:
+        columns = {"tid": pa.array(tids, pa.int32()), "item": pa.array(items, pa.int32())}
+        pq.write_table(pa.table(columns), path)
+        assert rows(fpmsql.itemsets(path, cluster=client, top_k=3, **BASKETS)) == []
+
+
+def test_lists_of_items_and_files_whose_types_differ(client, scratch, tmp_path_factory):
+    folder, jam, tea = tmp_path_factory.mktemp("lists"), uuid.UUID(int=1), uuid.UUID(int=2**127)
+    with fpmsql.connect() as con:
+        for name, kind, items in [("a", "BIGINT", [jam]), ("b", "SMALLINT", [tea])]:
+            query = f"SELECT -range::{kind} AS tid, if(range > 0, ?, []) AS item FROM range(50)"
+            con.sql(query, params=[items]).write_parquet(f"{folder}/{name}.parquet")
+    found = fpmsql.itemsets(f"{folder}/*.parquet", cluster=client, min_count=1, **BASKETS)
+    assert rows(found.filter("size = 2").select("items::VARCHAR[], count, support")) == [
+        ((str(jam), str(tea)), 49, 0.98)
+    ]
+
+
+def test_too_many_candidates_are_refused(client, data, scratch, monkeypatch):
+    monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
+    monkeypatch.setattr(engine, "CHEAP_CANDIDATES", 1)
+    with pytest.raises(fpmsql.MiningError, match="most common items give more candidates"):
+        fpmsql.itemsets(data[1], cluster=client, min_count=1, max_patterns=2, **BASKETS)
+
+
+def test_workers_that_are_too_small_are_refused(client, data, monkeypatch):
+    monkeypatch.setattr(pool, "IDLE_WORKER_BYTES", 2 << 30)
+    with pytest.raises(fpmsql.MiningError, match="too little memory"):
+        fpmsql.itemsets(data[1], cluster=client, min_count=4, **BASKETS)
+
+
+def test_a_local_cluster_listens_on_loopback_only(client):
+    processes = [psutil.Process(pid) for pid in (os.getpid(), *client.run(os.getpid).values())]
+    sockets = [socket for process in processes for socket in process.net_connections()]
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("stage", ["run", "shards"])
+def test_ctrl_c_ends_the_run_and_removes_its_files(tmp_path, stage):
+    """A terminal sends it to the workers too. The search would never end."""
+    path, folder = tmp_path / "endless.parquet", tmp_path / "scratch"
+    folder.mkdir()
+    with fpmsql.connect() as con:
+        con.sql("FROM range(60) a(tid), range(60) b(item) WHERE tid <> item").to_parquet(str(path))
+    command = [sys.executable, "-m", "fpmsql", "itemsets", path, "--cluster", "local"]
+    command += ["--target", "maximal", "--min-count", "30", "--max-size", "29"]
+    environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        while run.poll() is None and not list(folder.glob(f"fpmsql-*/{stage}-*")):
+            time.sleep(0.005)
+        os.killpg(run.pid, signal.SIGINT)
+        said = run.communicate()[1]
+    assert (run.returncode, said.splitlines()[1:]) == (130, [])
+    assert not list(folder.glob("fpmsql-*"))
+
+
 def test_the_command_line(client, data):
     command = [sys.executable, "-m", "fpmsql", "rules", data[1], "--tid", "tid", "--item", "item"]
-    command += ["--min-support", "3%", "--where", "n > 0"]
+    command += ["--min-support", "3%", "--where", "n > 0", "--by", "shop"]
 
     def lines(*more):
         done = subprocess.run([*command, *more], capture_output=True, text=True, check=True)
+        assert "Warning" not in done.stderr
         return sorted(done.stdout.splitlines())
 
     wanted = lines()

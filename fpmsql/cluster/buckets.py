@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from ..arguments import GapOptions
+from ..arrays import struct_array
 from ..calls import Call
+from ..connection import register
 from ..mining import takeover
 from ..mining.engine import LocalEngine
 from ..mining.source import Source
@@ -19,6 +21,8 @@ from .layout import basket_segments, in_segments, without_uncoded
 from .pool import Pool, log_shuffle
 from .regroup import Run, bucket_slots, read_bucket
 from .scratch import Scratch, Stored, discard
+
+ROWS_PER_BASKET = 2  # a basket itself takes as much memory as this many of its rows
 
 
 class Bucket(NamedTuple):
@@ -41,7 +45,8 @@ def prepare_buckets(pool: Pool, runs: list[Run], call: Call) -> list[Bucket]:
     columns = {role: [role] for role in call.columns}
     steps = Call(call.function, ["coded"], columns, gaps | {"min_count": 1, "pairs": "kernel"})
     paths = [run.path for run in runs]
-    prepared = pool.run(_prepare, [(paths, slots, steps) for slots in bucket_slots(pool, runs)])
+    arguments = [(paths, slots, steps) for slots in bucket_slots(pool, runs, call)]
+    prepared = pool.run(_prepare, arguments)
     buckets = [bucket for bucket in prepared if bucket is not None]
     log_shuffle("buckets", [bucket.rows for bucket in buckets], sum(run.size for run in runs))
     for path in paths:
@@ -77,7 +82,7 @@ def _prepare(scratch: Scratch, runs: list[Path], slots: range, call: Call) -> Bu
         con.execute("CREATE VIEW coded AS FROM coded_entries(entries, items)")
         source = _source_of(con, call)
         con.register("counts", _item_counts(scratch, source))
-        con.register("totals", pa.table({"n": range(len(source.totals)), "total": source.totals}))
+        con.register("totals", _table(n=np.arange(len(source.totals)), total=source.totals))
         tallies = scratch.save("tallies", con.sql("FROM tallies(entries, items, counts, totals)"))
     return Bucket(scratch.store("bucket", [source])[0], tallies, len(entries))
 
@@ -90,7 +95,7 @@ def _source_of(con: duckdb.DuckDBPyConnection, call: Call) -> Source:
         sources.append(engine.source.recoded(labels))
         return iter(())
 
-    with takeover.of(con, keep):
+    with takeover.of(register(con), keep):
         call.run(con).fetchall()
     return sources.pop()
 
@@ -98,14 +103,17 @@ def _source_of(con: duckdb.DuckDBPyConnection, call: Call) -> Source:
 def _item_counts(scratch: Scratch, source: Source) -> pa.Table:
     """Each item's count in each segment, and how many rows its baskets have."""
     tidmap, population, memory = source.tidmap, source.population, scratch.runtime().memory
-    sizes = np.bincount(tidmap.baskets, minlength=len(population.weights))
+    sizes = np.bincount(tidmap.baskets, minlength=len(population.weights)) + ROWS_PER_BASKET
     by_size = population._replace(weights=sizes * (population.weights > 0))
     items, sized = (
         count_items(tidmap, baskets, np.ones_like(source.thresholds), memory)
         for baskets in (population, by_size)
     )
-    columns = {"n": items["segment"], "code": items["code"], "count": items["count"]}
-    return pa.table(columns | {"rows": sized["count"]})
+    return _table(n=items["segment"], code=items["code"], count=items["count"], rows=sized["count"])
+
+
+def _table(**columns: Array) -> pa.Table:
+    return pa.Table.from_struct_array(struct_array(**columns))
 
 
 def _recode(scratch: Scratch, bucket: Bucket, census: Census) -> Stored:

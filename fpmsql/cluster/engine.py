@@ -30,7 +30,8 @@ from .summing import recount, sum_buckets
 
 # Below this share of the threshold, chance makes too many patterns frequent in some bucket.
 LEAST_SHARE = 16
-CHEAP_CANDIDATES = 1_000_000  # the client merges these in about a second a bucket
+CHEAP_CANDIDATES = 1_000_000  # past this, shards cost less than merging on the client
+TRIAL_ITEMS = 1 << 16  # the commonest, from which a first bar for top_k is found
 
 
 class Items(NamedTuple):
@@ -151,14 +152,15 @@ class ClusterEngine:
 
     def _lift_bar(self, query: Query) -> None:
         """The winners of one bucket, counted in all, show a count that the true winners have."""
-        search = self._at_bar(query, depth_first=True)
-        ones = np.ones_like(search.thresholds)
-        shares = np.maximum(search.thresholds // len(self.buckets), ones)
-        trial = search._replace(query=replace(query, bars=Bars(shares)), thresholds=shares)
+        floor = np.sort(self.items.counts)[:-TRIAL_ITEMS].max(initial=0) + 1
+        least = np.maximum(query.bars.current["count"], floor)
+        shares = np.maximum(least // len(self.buckets), 1)
+        racing = replace(query, bars=Bars(shares))
+        trial = Search(self.request, racing, True, shares, self._frequent(least))
         [pages] = self.pool.run(search_bucket, [(self.buckets[0], trial)])
         winners = collect(take(pages), self.runtime.memory)
         winners = winners._replace(counts=self.count(winners))
-        is_frequent = winners.counts >= search.thresholds[winners.segments]
+        is_frequent = winners.counts >= least[winners.segments]
         lead([winners.where(is_frequent)], query, self.runtime.memory)
 
     def _is_worth_summing(self, search: Search) -> bool:

@@ -22,8 +22,9 @@ from ..errors import MiningError, one_line
 from .scratch import Scratch
 
 IDLE_WORKER_BYTES = 280 << 20  # Python, Dask, DuckDB and numba, with no data
-USABLE_SHARE = 0.8  # of a worker's limit; Dask pauses it there
-LEAST_TASK_BYTES = 64 << 20
+USABLE_SHARE = 0.9  # of a worker's limit; Dask restarts it at 0.95
+HEADROOM = 1.5  # a task may take this much more than was planned
+LEAST_TASK_BYTES = 24 << 20
 LEAST_LOCAL_WORKER_BYTES = 500_000_000
 ASSUMED_WORKER_BYTES = 4 << 30  # for a worker that has no limit
 POLL_SECONDS = 0.2
@@ -120,14 +121,18 @@ def _workers(client: Client) -> list[dict[str, Any]]:
 
 def _thread_bytes(worker: dict[str, Any]) -> int:
     usable = USABLE_SHARE * (worker["memory_limit"] or ASSUMED_WORKER_BYTES)
-    return int((usable - IDLE_WORKER_BYTES) / worker["nthreads"])
+    return int((usable - IDLE_WORKER_BYTES) / worker["nthreads"] / HEADROOM)
 
 
 @contextlib.contextmanager
 def open_pool(client: Client) -> Iterator[Pool]:
     client.wait_for_workers(1, timeout=60)
     workers = _workers(client)
-    share = max(min(map(_thread_bytes, workers)), LEAST_TASK_BYTES)
+    share = min(map(_thread_bytes, workers))
+    if share < LEAST_TASK_BYTES:
+        raise MiningError(
+            "a worker has too little memory: give each 400 MB, and 50 MB for every further thread"
+        )
     folder = tempfile.mkdtemp(prefix="fpmsql-", dir=dask.config.get("temporary-directory", None))
     try:
         scratch = Scratch(Path(folder).absolute(), share)

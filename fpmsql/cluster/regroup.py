@@ -13,18 +13,22 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from ..arrays import from_numpy, to_numpy
 from ..calls import Call
+from ..connection import read_sql, register
 from ..quoting import identifier, literal
-from .pool import Pool
+from ..request import GAPS
+from .pool import HEADROOM, Pool
 from .scratch import Scratch
 
 ROLES = ("segment", "tid", "item", "pos", "weight")
 SLOTS = 1 << 16
 ROWS_PER_BATCH = 1 << 13
 MOST_ROWS_PER_READ = 1 << 25  # which bounds the work that is lost with a worker
-RUN_SHARE = 1 / 6  # of a task's memory; sorting copies a run twice
+RUN_SHARE = 1 / 8  # of a task's memory; sorting copies a run twice
 # What the SQL steps need for a bucket: this much a row, and this many copies of its columns.
-BYTES_PER_ROW, COPIES = 100, 2
+BYTES_PER_ROW, COPIES = 80, 4
+BYTES_PER_GAP = 60  # a row, for the reach of its position under one gap limit
 
 
 class FileRows(NamedTuple):
@@ -55,8 +59,9 @@ def write_runs(pool: Pool, path: str, call: Call, types: dict[str, str]) -> list
     return [run for runs in written for run in runs]
 
 
-def bucket_slots(pool: Pool, runs: list[Run]) -> list[range]:
-    needed = sum(_memory_for(run.rows, run.size) for run in runs)
+def bucket_slots(pool: Pool, runs: list[Run], call: Call) -> list[range]:
+    gaps = sum(call.options.get(gap) is not None for gap in GAPS)
+    needed = sum(_memory_for(run.rows, run.size) + gaps * BYTES_PER_GAP * run.rows for run in runs)
     count = min(math.ceil(needed / pool.task_bytes / pool.threads) * pool.threads, SLOTS)
     return [range(SLOTS * n // count, SLOTS * (n + 1) // count) for n in range(count)]
 
@@ -68,10 +73,10 @@ def read_bucket(scratch: Scratch, runs: list[Path], slots: range) -> pa.Table:
         with pa.memory_map(str(path)) as file:
             run = pa.ipc.open_file(file).get_batch(0)
             bounds = np.array([slots.start, slots.stop], np.int32)
-            start, stop = np.searchsorted(run["slot"].to_numpy(), bounds).tolist()
+            start, stop = np.searchsorted(to_numpy(run["slot"]), bounds).tolist()
             part = run.slice(start, stop - start).drop_columns("slot")
             needed += _memory_for(len(part), part.nbytes)
-            if needed > 1.5 * scratch.memory_limit:
+            if needed > HEADROOM * scratch.memory_limit:
                 raise MemoryError
             parts.append(pa.concat_batches([part]))  # a copy, so that the file can be closed
     return pa.Table.from_batches(parts)
@@ -85,6 +90,7 @@ def _write_runs(scratch: Scratch, part: FileRows, call: Call, types: dict[str, s
     casts = ", ".join(f"{identifier(n)}::{kind} AS {identifier(n)}" for n, kind in types.items())
     columns = [call.expression(r) if r in call.columns else "fpm._absent()" for r in ROLES]
     with scratch.database() as con:
+        register(con).execute(read_sql("cluster_entries"))
         rows = f"file_rows({literal(part.file)}, {part.first}, {part.stop})"
         con.execute(f"CREATE VIEW part AS SELECT * REPLACE ({casts}) FROM {rows}")
         con.execute(f"CREATE VIEW chosen AS {call.source()}")
@@ -109,7 +115,7 @@ def _gathered(batches: Iterable[pa.RecordBatch], size: float) -> Iterator[list[p
 def _write_run(scratch: Scratch, batches: list[pa.RecordBatch]) -> Run:
     run, path = pa.concat_batches(batches), scratch.new_path("run")
     batches.clear()
-    run = run.take(np.argsort(run["slot"].to_numpy().astype(np.uint16), kind="stable"))
+    run = run.take(from_numpy(np.argsort(to_numpy(run["slot"], np.uint16), kind="stable")))
     with pa.ipc.new_file(str(path), run.schema) as file:
         file.write_batch(run)
     return Run(path, len(run), run.nbytes)

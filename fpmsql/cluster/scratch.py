@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 import duckdb
 
-from ..connection import connect, read_sql
+from ..connection import read_sql
 from ..errors import MiningError
 from ..scheduler import Runtime
 from ..udfs.memory import Memory
+
+LEAST_DUCKDB_BYTES = 96 << 20  # it reserves more for a join than it touches
 
 
 class Stored(NamedTuple):
@@ -49,16 +51,17 @@ class Scratch:
         return self.folder / f"{kind}-{uuid.uuid4().hex}"
 
     def runtime(self) -> Runtime:
-        """One thread, as Dask runs a task on each of its own. The input takes the other memory."""
-        return Runtime(1, Memory(self.memory_limit * 3 // 4), self.check)
+        """One thread, as Dask runs a task on each of its own."""
+        return Runtime(1, Memory(self.memory_limit), self.check)
 
     @contextlib.contextmanager
     def database(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """Without the fpm functions, which take longer to register than some tasks do to run."""
         self.check()
         with tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as spill:
-            limit = f"{self.memory_limit} bytes"
-            config = {"threads": 1, "memory_limit": limit, "temp_directory": spill}
-            with connect(config=config) as con:
+            limit = f"{max(self.memory_limit, LEAST_DUCKDB_BYTES)} bytes"
+            config: dict[str, Any] = {"threads": 1, "memory_limit": limit, "temp_directory": spill}
+            with duckdb.connect(config=config) as con:
                 yield con.execute(read_sql("cluster_steps"))
 
     def save(self, kind: str, rows: duckdb.DuckDBPyRelation) -> str:

@@ -19,7 +19,7 @@ from .scratch import Scratch, Stored, discard, take
 from .searching import Search
 
 SHARDS_PER_THREAD = 2
-BYTES_PER_ROW = 64  # of a shard, while it is put together and searched
+BYTES_PER_ROW = 56  # of a shard, while it is put together and searched
 
 
 class Plan(NamedTuple):
