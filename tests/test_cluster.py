@@ -84,6 +84,7 @@ def rows(relation):
         (fpmsql.sequences, EVENTS | {"min_count": 6, "target": "closed"}),
         (fpmsql.sequences, EVENTS | {"min_count": 6, "max_skip": 0, "target": "maximal"}),
         (fpmsql.sequences, EVENTS | {"top_k": 50, "max_gap": timedelta(minutes=2), "steps": True}),
+        (fpmsql.itemsets, BASKETS | {"min_count": 4, "target": "generators"}),
         (fpmsql.itemsets, BASKETS | {"min_count": 5, "target": "closed", "max_size": 2}),
         (fpmsql.itemsets, BASKETS | {"min_support": 0.05, "target": "closed", "by": "shop"}),
         (fpmsql.rules, BASKETS | {"top_k": 5, "by": ["shop", "n"]}),
@@ -182,12 +183,13 @@ def test_ctrl_c_ends_the_run_and_removes_its_files(tmp_path, stage):
     with subprocess.Popen(
         command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
-        while run.poll() is None and not list(folder.glob(f"fpmsql-*/{stage}-*")):
+        while run.poll() is None and not list(folder.glob(f"*/fpmsql-*/{stage}-*")):
             time.sleep(0.005)
         os.killpg(run.pid, signal.SIGINT)
         said = run.communicate()[1]
-    assert (run.returncode, said.splitlines()[1:]) == (130, [])
-    assert not list(folder.glob("fpmsql-*"))
+    assert (run.returncode, said.splitlines()[-1:]) == (130, ["Interrupted."])
+    assert "Traceback" not in said
+    assert not list(folder.iterdir())
 
 
 def test_the_command_line(client, data):

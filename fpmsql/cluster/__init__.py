@@ -7,7 +7,7 @@
 What needs all patterns at once, such as making rules, is then done by the client.
 """
 
+from .address import cluster_at
 from .client import mine_on_cluster
-from .pool import cluster_at
 
 __all__ = ["cluster_at", "mine_on_cluster"]

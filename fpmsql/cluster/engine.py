@@ -19,7 +19,7 @@ from ..mining.top_k import lead
 from ..request import Request
 from ..scheduler import Runtime
 from ..udfs.events import Clock
-from ..udfs.goal import ALL, CLOSED, MAXIMAL, UNLIMITED, Bars, Exploded
+from ..udfs.goal import ALL, CLOSED, GENERATORS, MAXIMAL, UNLIMITED, Bars, Exploded
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns
 from .pool import Pool
@@ -143,6 +143,8 @@ class ClusterEngine:
             query = replace(query, row_limit=min(query.row_limit, fits))
         if query.needs_prefixes:  # a prefix may be found apart from the pattern that needs it
             query = replace(query, containing=query.containing[:0], last_among=None)
+        if query.goal.target == GENERATORS and query.is_restricted:
+            query = query.aiming(target=ALL)  # a shard has only some baskets of the required items
         if self._has_heavy_items and query.goal.target in (CLOSED, MAXIMAL):
             if self.request.target == "all":  # tied rules want closed itemsets and no others
                 raise Exploded

@@ -55,12 +55,15 @@ def basket_segments(population: Population) -> Array:
 def in_segments(
     tidmap: TidMap, weights: Array, segments: Array, count: int, clock: Clock
 ) -> Source:
-    """Baskets in any order. Each segment also gets one of weight 0, so that none is empty."""
+    """Baskets in any order. Each segment also gets an empty one, which changes no count.
+
+    So no segment is missing, and an item of all these baskets is not taken to be in all others.
+    """
     segments = np.append(segments, np.arange(count))
     order = np.argsort(segments, kind="stable")
     numbers = np.empty(len(order), np.uint32)
     numbers[order] = np.arange(len(order))
-    weights = np.append(weights, np.zeros(count, np.int64))[order]
+    weights = np.append(weights, np.ones(count, np.int64))[order]
     return Source(
         tidmap._replace(baskets=numbers[tidmap.baskets]),
         Population(weights, starts_of(np.bincount(segments))),

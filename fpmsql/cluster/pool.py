@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import dask.config
-import dask.system
 import duckdb
 import pyarrow as pa
 from distributed import Client, Future, KilledWorker, wait
@@ -25,7 +24,6 @@ IDLE_WORKER_BYTES = 280 << 20  # Python, Dask, DuckDB and numba, with no data
 USABLE_SHARE = 0.9  # of a worker's limit; Dask restarts it at 0.95
 HEADROOM = 1.5  # a task may take this much more than was planned
 LEAST_TASK_BYTES = 24 << 20
-LEAST_LOCAL_WORKER_BYTES = 500_000_000
 ASSUMED_WORKER_BYTES = 4 << 30  # for a worker that has no limit
 POLL_SECONDS = 0.2
 STALL_SECONDS = 20
@@ -141,28 +139,3 @@ def open_pool(client: Client) -> Iterator[Pool]:
         with contextlib.suppress(OSError):  # under another name, no running task can add to it
             folder = str(Path(folder).rename(f"{folder}-done"))
         shutil.rmtree(folder, ignore_errors=True)
-
-
-@contextlib.contextmanager
-def cluster_at(address: str, workers: int | None, memory_limit: int) -> Iterator[Client]:
-    """A client of a scheduler, or for 'local', of new workers that share `memory_limit`."""
-    if address == "local":
-        affordable = max(memory_limit // LEAST_LOCAL_WORKER_BYTES, 1)
-        workers = workers or min(dask.system.CPU_COUNT, affordable)
-        client = Client(
-            n_workers=workers,
-            threads_per_worker=1,
-            memory_limit=max(memory_limit // workers, LEAST_LOCAL_WORKER_BYTES),
-            host="127.0.0.1",
-            dashboard_address=None,
-            # With no dashboard, the scheduler would still serve HTTP on port 8787 of every address.
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-            silence_logs=logging.CRITICAL,
-        )
-    else:
-        try:
-            client = Client(address, timeout=5)
-        except (OSError, ValueError) as error:
-            raise MiningError(f"there is no Dask scheduler at {address}: {error}") from None
-    with client:
-        yield client

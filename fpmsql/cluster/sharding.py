@@ -26,8 +26,8 @@ class Plan(NamedTuple):
     """A pattern belongs to the shard of its rarest item or, with `by_first`, of its first."""
 
     codes: Array  # rarest first
-    shards: Array  # for each; items that no shard owns have the number `count`
-    count: int
+    shards: Array  # for each; items that no shard owns have the number `shard_count`
+    shard_count: int
     by_first: bool
     is_whole: bool  # or a shard gets no items of the shards before it
 
@@ -65,8 +65,8 @@ def search_shards(
     size = sum(path.stat().st_size for path in {piece.path for piece in pieces})
     log_shuffle("shards", np.sum([rows for _, rows in cuts], axis=0).tolist(), size)
     searches = (
-        (pieces[number :: plan.count], search, plan, number)
-        for number in reversed(range(plan.count))
+        (pieces[number :: plan.shard_count], search, plan, number)
+        for number in reversed(range(plan.shard_count))
     )
     for pages in pool.run(_search, searches, first_alone=search.query.race is not None):
         yield from take(pages)
@@ -82,7 +82,7 @@ def _cut(scratch: Scratch, bucket: Stored, plan: Plan) -> tuple[list[Stored], li
     keys = shard_of[whole.codes] * np.int64(count) + np.repeat(np.arange(count), whole.sizes)
     keys.sort()
     owners, baskets = np.divmod(keys[np.diff(keys, prepend=-count - 1) > 0], count)
-    bounds = group_starts(owners, plan.count)
+    bounds = group_starts(owners, plan.shard_count)
     del keys, owners
 
     def piece_of(number: int) -> Piece:
@@ -93,7 +93,7 @@ def _cut(scratch: Scratch, bucket: Stored, plan: Plan) -> tuple[list[Stored], li
         rows.append(len(piece.codes))
         return piece
 
-    return scratch.store("shards", map(piece_of, range(plan.count))), rows
+    return scratch.store("shards", map(piece_of, range(plan.shard_count))), rows
 
 
 def _search(
