@@ -6,16 +6,18 @@ import subprocess
 import sys
 import threading
 import time
+import uuid
 from datetime import timedelta
 
 import dask.config
+import psutil
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from distributed import Client
 from support import frozen
 
 import fpmsql
-from fpmsql.cluster import pool
+from fpmsql.cluster import cluster_at, engine, pool
 from fpmsql.data.quest import quest
 
 BASKETS = {"tid": "tid", "item": "item"}
@@ -24,13 +26,7 @@ EVENTS = {"sid": "tid", "item": "item", "pos": "at"}
 
 @pytest.fixture(scope="module")
 def client():
-    with Client(
-        n_workers=2,
-        threads_per_worker=1,
-        memory_limit="2GB",
-        host="127.0.0.1",
-        dashboard_address=None,
-    ) as workers:
+    with cluster_at("local", 2, 4 << 30) as workers:
         yield workers
 
 
@@ -42,6 +38,7 @@ def data(tmp_path_factory):
         con.register("q", quest(400, 6, items=25, patterns=20, skew=0.7, ordered=True))
         table = con.sql("""
             SELECT nullif(tid, 5) AS tid, 'item ' || nullif(item, 3) AS item, tid % 3 AS n,
+                nullif(least(tid % 7, 2), 1) AS shop,
                 TIMESTAMP '2026-01-01' + to_minutes(pos * 2 // 3) AS "at"
             FROM q ORDER BY hash(tid, pos)
         """).to_arrow_table()
@@ -57,8 +54,16 @@ def scratch(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.fixture(params=["shards", "sums", "both"])
+def route(request, monkeypatch):
+    """Tasks that are planned this small make the commonest items too heavy for a shard."""
+    monkeypatch.setattr(engine, "LEAST_SHARE", 0 if request.param == "sums" else 10**6)
+    if request.param != "shards":
+        monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
+
+
 def rows(relation):
-    return sorted(frozen(relation.fetchall()))
+    return sorted(frozen(relation.fetchall()), key=repr)
 
 
 @pytest.mark.parametrize(
@@ -79,9 +84,16 @@ def rows(relation):
         (fpmsql.sequences, EVENTS | {"min_count": 6, "target": "closed"}),
         (fpmsql.sequences, EVENTS | {"min_count": 6, "max_skip": 0, "target": "maximal"}),
         (fpmsql.sequences, EVENTS | {"top_k": 50, "max_gap": timedelta(minutes=2), "steps": True}),
+        (fpmsql.itemsets, BASKETS | {"min_count": 4, "target": "generators"}),
+        (fpmsql.itemsets, BASKETS | {"min_count": 5, "target": "closed", "max_size": 2}),
+        (fpmsql.itemsets, BASKETS | {"min_support": 0.05, "target": "closed", "by": "shop"}),
+        (fpmsql.rules, BASKETS | {"top_k": 5, "by": ["shop", "n"]}),
+        (fpmsql.sequences, EVENTS | {"top_k": 9, "by": "shop", "ends_with": "item 1"}),
+        (fpmsql.sequences, EVENTS | {"min_count": 12, "steps": True, "weight": "n", "max_skip": 1}),
+        (fpmsql.sequences, EVENTS | {"min_count": 8, "min_gap": "2 min", "max_span": "4 min"}),
     ],
 )
-def test_the_rows_equal_the_embedded_ones(client, data, scratch, mine, options):
+def test_the_rows_equal_the_embedded_ones(client, data, scratch, route, mine, options):
     table, path = data
     wanted = rows(mine(table, **options))
     assert wanted
@@ -89,7 +101,7 @@ def test_the_rows_equal_the_embedded_ones(client, data, scratch, mine, options):
 
 
 def test_many_small_tasks_and_a_worker_that_is_killed(client, data, scratch, monkeypatch):
-    monkeypatch.setattr(pool.Pool, "rows_per_task", 500)
+    monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
     victim = next(iter(client.run(os.getpid).values()))
 
     def kill_in_the_shuffle():
@@ -111,8 +123,7 @@ def test_no_patterns_and_mistakes(client, data, scratch):
         (data[1], {"min_support": 10}, "min_count"),
         (data[1], {"min_count": 1, "max_patterns": 100}, "max_patterns"),
         (data[1], {"min_count": 1, "weight": "item"}, "weight"),
-        (data[1], {"min_count": 1, "by": "n"}, "per segment"),
-        (data[1], {"min_count": 1, "item": "product"}, "tid, item, n, at"),
+        (data[1], {"min_count": 1, "item": "product"}, "tid, item, n, shop, at"),
         ("missing/*.parquet", {"min_count": 1}, "missing"),
         (data[0], {"min_count": 1}, "Parquet"),
     ]:
@@ -120,12 +131,74 @@ def test_no_patterns_and_mistakes(client, data, scratch):
             fpmsql.itemsets(path, cluster=client, **BASKETS | options)
 
 
+def test_an_input_with_no_baskets_or_no_items(client, scratch, tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "rows.parquet"
+    for tids, items in [([], []), ([None], [1]), ([1, 2], [None, None])]:
+        columns = {"tid": pa.array(tids, pa.int32()), "item": pa.array(items, pa.int32())}
+        pq.write_table(pa.table(columns), path)
+        assert rows(fpmsql.itemsets(path, cluster=client, top_k=3, **BASKETS)) == []
+
+
+def test_lists_of_items_and_files_whose_types_differ(client, scratch, tmp_path_factory):
+    folder, jam, tea = tmp_path_factory.mktemp("lists"), uuid.UUID(int=1), uuid.UUID(int=2**127)
+    with fpmsql.connect() as con:
+        for name, kind, items in [("a", "BIGINT", [jam]), ("b", "SMALLINT", [tea])]:
+            query = f"SELECT -range::{kind} AS tid, if(range > 0, ?, []) AS item FROM range(50)"
+            con.sql(query, params=[items]).write_parquet(f"{folder}/{name}.parquet")
+    found = fpmsql.itemsets(f"{folder}/*.parquet", cluster=client, min_count=1, **BASKETS)
+    assert rows(found.filter("size = 2").select("items::VARCHAR[], count, support")) == [
+        ((str(jam), str(tea)), 49, 0.98)
+    ]
+
+
+def test_too_many_candidates_are_refused(client, data, scratch, monkeypatch):
+    monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
+    monkeypatch.setattr(engine, "CHEAP_CANDIDATES", 1)
+    with pytest.raises(fpmsql.MiningError, match="most common items give more candidates"):
+        fpmsql.itemsets(data[1], cluster=client, min_count=1, max_patterns=2, **BASKETS)
+
+
+def test_workers_that_are_too_small_are_refused(client, data, monkeypatch):
+    monkeypatch.setattr(pool, "IDLE_WORKER_BYTES", 2 << 30)
+    with pytest.raises(fpmsql.MiningError, match="too little memory"):
+        fpmsql.itemsets(data[1], cluster=client, min_count=4, **BASKETS)
+
+
+def test_a_local_cluster_listens_on_loopback_only(client):
+    processes = [psutil.Process(pid) for pid in (os.getpid(), *client.run(os.getpid).values())]
+    sockets = [socket for process in processes for socket in process.net_connections()]
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("stage", ["run", "shards"])
+def test_ctrl_c_ends_the_run_and_removes_its_files(tmp_path, stage):
+    """A terminal sends it to the workers too. The search would never end."""
+    path, folder = tmp_path / "endless.parquet", tmp_path / "scratch"
+    folder.mkdir()
+    with fpmsql.connect() as con:
+        con.sql("FROM range(60) a(tid), range(60) b(item) WHERE tid <> item").to_parquet(str(path))
+    command = [sys.executable, "-m", "fpmsql", "itemsets", path, "--cluster", "local"]
+    command += ["--target", "maximal", "--min-count", "30", "--max-size", "29"]
+    environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        while run.poll() is None and not list(folder.glob(f"*/fpmsql-*/{stage}-*")):
+            time.sleep(0.005)
+        os.killpg(run.pid, signal.SIGINT)
+        said = run.communicate()[1]
+    assert (run.returncode, said.splitlines()[-1:]) == (130, ["Interrupted."])
+    assert "Traceback" not in said
+    assert not list(folder.iterdir())
+
+
 def test_the_command_line(client, data):
     command = [sys.executable, "-m", "fpmsql", "rules", data[1], "--tid", "tid", "--item", "item"]
-    command += ["--min-support", "3%", "--where", "n > 0"]
+    command += ["--min-support", "3%", "--where", "n > 0", "--by", "shop"]
 
     def lines(*more):
         done = subprocess.run([*command, *more], capture_output=True, text=True, check=True)
+        assert "Warning" not in done.stderr
         return sorted(done.stdout.splitlines())
 
     wanted = lines()

@@ -1,29 +1,40 @@
 """The workers, seen as a pool that runs tasks in one scratch folder."""
 
 import contextlib
+import ctypes
 import logging
 import shutil
+import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import dask.config
-import dask.system
 import duckdb
+import pyarrow as pa
 from distributed import Client, Future, KilledWorker, wait
 
 from ..errors import MiningError, one_line
 from .scratch import Scratch
 
-IDLE_WORKER_BYTES = 300 << 20  # Python, Dask, DuckDB and numba, with no data
-LEAST_TASK_BYTES = 64 << 20
+IDLE_WORKER_BYTES = 280 << 20  # Python, Dask, DuckDB and numba, with no data
+USABLE_SHARE = 0.9  # of a worker's limit; Dask restarts it at 0.95
+HEADROOM = 1.5  # a task may take this much more than was planned
+LEAST_TASK_BYTES = 24 << 20
 ASSUMED_WORKER_BYTES = 4 << 30  # for a worker that has no limit
-BYTES_PER_ROW = 100  # of a task's input, while DuckDB sorts or groups it
 POLL_SECONDS = 0.2
+STALL_SECONDS = 20
+TOO_LARGE = (
+    "a task does not fit in its worker: give each worker thread more memory, raise the "
+    "threshold, or leave out the largest baskets"
+)
 
 Arguments = Iterable[tuple[Any, ...]]
+
+log = logging.getLogger("fpmsql.cluster")
 
 
 @dataclass(frozen=True)
@@ -34,8 +45,9 @@ class Pool:
     checkpoint: Callable[[], None] = lambda: None
 
     @property
-    def rows_per_task(self) -> int:
-        return self.scratch.memory_limit // BYTES_PER_ROW
+    def task_bytes(self) -> int:
+        """The memory that tasks are sized for."""
+        return self.scratch.memory_limit
 
     def finish(self, task: Callable[..., Any], arguments: Arguments) -> list[Any]:
         return list(self.run(task, arguments))
@@ -46,70 +58,84 @@ class Pool:
         """The results of a task on each of `arguments`, which are drawn only as tasks finish."""
         waiting, at_once = iter(arguments), 1 if first_alone else 2 * self.threads
         running: set[Future] = set()
+        last_alive = time.monotonic()
         try:
             while True:
                 while len(running) < at_once and (given := next(waiting, None)):
-                    running.add(self.client.submit(task, self.scratch, *given, pure=False))
+                    running.add(self.client.submit(_work, task, self.scratch, *given, pure=False))
                 if not running:
                     return
                 self.checkpoint()
-                with contextlib.suppress(TimeoutError):
+                try:
                     done, running = wait(running, POLL_SECONDS, "FIRST_COMPLETED")
+                except TimeoutError:
+                    if not self._is_stalled():
+                        last_alive = time.monotonic()
+                    elif time.monotonic() > last_alive + STALL_SECONDS:
+                        raise MiningError(TOO_LARGE) from None
+                else:
                     at_once = 2 * self.threads
                     yield from map(_result, done)
+                    last_alive = time.monotonic()
         finally:
             self.client.cancel(list(running))
+
+    def _is_stalled(self) -> bool:
+        """Dask pauses a worker that is short of memory, and would wait for it for ever."""
+        workers = _workers(self.client)
+        return bool(workers) and all(
+            worker["status"] == "paused" and not worker["metrics"]["task_counts"].get("executing")
+            for worker in workers
+        )
+
+
+def log_shuffle(kind: str, rows: Sequence[int], size: int) -> None:
+    message = "Shuffled %d rows (%d bytes) into %d %s; the largest has %d rows"
+    log.info(message, sum(rows), size, len(rows), kind, max(rows, default=0))
+
+
+def _work(task: Callable[..., Any], *arguments: Any) -> Any:
+    """Allocators keep what a task has freed, and Dask would hold that against the worker."""
+    try:
+        return task(*arguments)
+    finally:
+        pa.default_memory_pool().release_unused()
+        if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+            libc.malloc_trim(0)
 
 
 def _result(future: Future) -> Any:
     try:
         return future.result()
     except (KilledWorker, duckdb.OutOfMemoryException, MemoryError):
-        raise MiningError(
-            "a task does not fit in its worker: give each worker thread more memory, raise the "
-            "threshold, or exclude the items that are in most baskets"
-        ) from None
+        raise MiningError(TOO_LARGE) from None
     except duckdb.Error as error:
         raise MiningError(one_line(error)) from None
 
 
+def _workers(client: Client) -> list[dict[str, Any]]:
+    return list(client.scheduler_info(n_workers=-1)["workers"].values())
+
+
+def _thread_bytes(worker: dict[str, Any]) -> int:
+    usable = USABLE_SHARE * (worker["memory_limit"] or ASSUMED_WORKER_BYTES)
+    return int((usable - IDLE_WORKER_BYTES) / worker["nthreads"] / HEADROOM)
+
+
 @contextlib.contextmanager
 def open_pool(client: Client) -> Iterator[Pool]:
-    """A task may use a third of its thread's memory in DuckDB, and a third in the kernels."""
     client.wait_for_workers(1, timeout=60)
-    workers = client.scheduler_info(n_workers=-1)["workers"].values()
-    share = min(
-        ((worker["memory_limit"] or ASSUMED_WORKER_BYTES) - IDLE_WORKER_BYTES) // worker["nthreads"]
-        for worker in workers
-    )
+    workers = _workers(client)
+    share = min(map(_thread_bytes, workers))
+    if share < LEAST_TASK_BYTES:
+        raise MiningError(
+            "a worker has too little memory: give each 400 MB, and 50 MB for every further thread"
+        )
     folder = tempfile.mkdtemp(prefix="fpmsql-", dir=dask.config.get("temporary-directory", None))
     try:
-        scratch = Scratch(Path(folder).absolute(), max(share // 3, LEAST_TASK_BYTES))
+        scratch = Scratch(Path(folder).absolute(), share)
         yield Pool(client, scratch, sum(worker["nthreads"] for worker in workers))
     finally:
         with contextlib.suppress(OSError):  # under another name, no running task can add to it
             folder = str(Path(folder).rename(f"{folder}-done"))
         shutil.rmtree(folder, ignore_errors=True)
-
-
-@contextlib.contextmanager
-def cluster_at(address: str, workers: int | None, memory_limit: int) -> Iterator[Client]:
-    """A client of a scheduler, or for 'local', of new workers that share `memory_limit`."""
-    if address == "local":
-        workers = workers or dask.system.CPU_COUNT
-        client = Client(
-            n_workers=workers,
-            threads_per_worker=1,
-            memory_limit=max(memory_limit // workers, IDLE_WORKER_BYTES + 4 * LEAST_TASK_BYTES),
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-            silence_logs=logging.CRITICAL,
-        )
-    else:
-        try:
-            client = Client(address, timeout=5)
-        except (OSError, ValueError) as error:
-            raise MiningError(f"there is no Dask scheduler at {address}: {error}") from None
-    with client:
-        yield client
