@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from . import commands, features, paper, plots, ratios, scale
+from . import choices, commands, features, inputs, paper, plots, ratios, scale
 from .workloads import all_workloads
 
-Suite = StrEnum("Suite", ["peers", "paper", "features", "commands", "scale", "cluster"])
+PLAIN_SUITES = {"features": features, "inputs": inputs, "choices": choices, "commands": commands}
+Suite = StrEnum("Suite", ["peers", "paper", *PLAIN_SUITES, "scale", "cluster"])
 
 
 def main(
@@ -30,10 +31,8 @@ def main(
         table = paper.report()
         if plot:
             plots.plot_paper(table, plot)
-    elif suite == Suite.features:
-        features.report()
-    elif suite == Suite.commands:
-        commands.report()
+    elif suite in PLAIN_SUITES:
+        PLAIN_SUITES[suite].report()
     elif suite == Suite.scale:
         scale.report()
         scale.report_endings()

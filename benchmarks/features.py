@@ -1,11 +1,9 @@
-"""What has no peer: restrictions, top-k, segments, recommendations and kinds of input.
+"""What has no peer: restrictions, top-k, segments and recommendations.
 
 Each is timed beside the plain call, or the plain SQL, that it should be measured against.
 """
 
 import duckdb
-
-from fpmsql.data.quest import quest
 
 from .measure import best, connect, mine, print_header, print_row
 from .workloads import Workload, load
@@ -15,14 +13,6 @@ RULES = Workload("quest-sparse", "rules", "0.8", 3)
 SEQUENCES = Workload("quest-alarms", "sequences", "all", 120)
 SPARSE = Workload("quest-sparse", "itemsets", "all", 40)
 MIDDLE_ITEM = "SELECT item FROM t GROUP BY item ORDER BY count(*) DESC, item LIMIT 1 OFFSET ?"
-INPUTS = {
-    "shuffled rows": "SELECT tid, item FROM t ORDER BY hash(tid, item)",
-    "BIGINT ids and items": "SELECT tid * 1000003::BIGINT AS tid, item::BIGINT AS item FROM t",
-    "text items": "SELECT tid, 'product ' || item AS item FROM t",
-    "text ids and items": "SELECT 'order ' || tid AS tid, 'product ' || item AS item FROM t",
-    "UUID ids and items": "SELECT md5(COLUMNS(*)::TEXT)::UUID FROM t",
-    "a list column": "SELECT tid, list(item) AS item FROM t GROUP BY tid",
-}
 
 
 def report() -> None:
@@ -37,18 +27,7 @@ def report() -> None:
             _top_k(con, workload)
     with connect(load(SPARSE.data)) as con:
         _segments(con)
-        _inputs(con)
         _recommendations(con)
-    with connect(quest(100, 10, items=50, patterns=30)) as con:
-        for function in (
-            "itemsets(t, tid, item",
-            "rules(t, tid, item",
-            "sequences(t, tid, item, pos",
-        ):
-            run = best(lambda f=function: mine(con, f"fpm.{f}, min_support := 0.1)"), repeats=20)
-            print_row(
-                f"{function.partition('(')[0]} of 1,000 rows", run.answer[0], run.seconds, *[""] * 5
-            )
 
 
 def _versus(
@@ -91,12 +70,6 @@ def _segments(con: duckdb.DuckDBPyConnection) -> None:
         "no segments",
         "fpm.itemsets(t, tid, item, min_count := 25)",
     )
-
-
-def _inputs(con: duckdb.DuckDBPyConnection) -> None:
-    for name, query in INPUTS.items():
-        con.execute(f"CREATE OR REPLACE TABLE other AS {query}")
-        _versus(con, name, SPARSE.call(columns="other, tid, item"), "integers", SPARSE.call())
 
 
 def _recommendations(con: duckdb.DuckDBPyConnection) -> None:

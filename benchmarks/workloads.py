@@ -52,6 +52,10 @@ GENERATED: dict[str, Callable[[], pa.Table]] = {
     "quest-dense": lambda: quest(30_000, 45, items=70, patterns=60, mean_pattern_size=12, seed=4),
     "quest-clicks": lambda: quest(60_000, 14, items=400, patterns=600, skew=0.8, ordered=True),
     "quest-alarms": lambda: quest(5000, 50, items=120, patterns=100, ordered=True, seed=6),
+    "quest-small": lambda: quest(300, 8, items=60, patterns=40, ordered=True, seed=7),
+    "quest-long": lambda: quest(4000, 400, items=8000, patterns=3000, seed=8),
+    "quest-million": lambda: quest(400_000, 10, items=10**7, patterns=10**6, skew=0.7, seed=9),
+    "quest-steep": lambda: quest(250_000, 10, items=20_000, patterns=20_000, skew=1.4, seed=10),
     "quest-funnel": lambda: _repeated(quest(300, 11, items=20, patterns=30, ordered=True), 400),
 }
 ON_GENERATED = [

@@ -91,6 +91,10 @@ class Request:
         return "sequence" in self.miner
 
     @property
+    def limits_gaps(self) -> bool:
+        return any(getattr(self, name) is not None for name in (*GAPS, "max_skip"))
+
+    @property
     def tunes_trie(self) -> bool:
         return (self.routing, self.pruning, self.caching) != (None, None, None)
 

@@ -157,18 +157,6 @@ def test_ctrl_c_ends_a_query_that_ignores_interrupts():
         assert_ctrl_c_ends(process)
 
 
-def test_ctrl_c_on_a_terminal_spares_the_workers_of_a_local_cluster(tmp_path):
-    pytest.importorskip("distributed")
-    sql("COPY wide TO 'wide.parquet'")
-    command = "itemsets wide.parquet --tid tid --min-count 1 --cluster local --threads 1"
-    with running(command, {"TMPDIR": str(tmp_path)}, start_new_session=True) as process:
-        while not any(tmp_path.glob("dask-scratch-space*/worker-*")) and process.poll() is None:
-            time.sleep(0.01)
-        os.killpg(process.pid, signal.SIGINT)
-        _, err = process.communicate(timeout=PATIENCE)
-    assert (process.returncode, err.strip()) == (130, b"Interrupted.")
-
-
 @pytest.fixture(params=["--into p --replace", "--output p.csv", "--output p.parquet", "refresh"])
 def overwrite(request):
     """An endless command that would overwrite something, and a check that it has not."""

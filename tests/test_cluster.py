@@ -124,6 +124,7 @@ def test_no_patterns_and_mistakes(client, data, scratch):
         (data[1], {"min_count": 1, "max_patterns": 100}, "max_patterns"),
         (data[1], {"min_count": 1, "weight": "item"}, "weight"),
         (data[1], {"min_count": 1, "item": "product"}, "tid, item, n, shop, at"),
+        (data[1], {"min_count": 9, "pairs": "sql"}, "in the kernels"),
         ("missing/*.parquet", {"min_count": 1}, "missing"),
         (data[0], {"min_count": 1}, "Parquet"),
     ]:
@@ -170,7 +171,7 @@ def test_a_local_cluster_listens_on_loopback_only(client):
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
-@pytest.mark.parametrize("stage", ["run", "shards"])
+@pytest.mark.parametrize("stage", ["worker", "run", "shards"])
 def test_ctrl_c_ends_the_run_and_removes_its_files(tmp_path, stage):
     """A terminal sends it to the workers too. The search would never end."""
     path, folder = tmp_path / "endless.parquet", tmp_path / "scratch"
@@ -183,7 +184,7 @@ def test_ctrl_c_ends_the_run_and_removes_its_files(tmp_path, stage):
     with subprocess.Popen(
         command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
-        while run.poll() is None and not list(folder.glob(f"*/fpmsql-*/{stage}-*")):
+        while run.poll() is None and not list(folder.glob(f"*/*/{stage}-*")):
             time.sleep(0.005)
         os.killpg(run.pid, signal.SIGINT)
         said = run.communicate()[1]

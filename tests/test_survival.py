@@ -49,6 +49,7 @@ def run_python(code, **options):
         "itemsets(t, tid, item, min_count := 1, algorithm := 'apriori'",
         "sequences(t, tid, item, item, min_count := 1, max_patterns := 50000",
         "sequences(t, tid, item, item, min_count := 1, max_patterns := 50000, max_skip := 9",
+        "sequences(t, tid, item, item, min_count := 1, max_patterns := 50000, caching := true",
         "rules(t, tid, item, min_count := 1",
     ],
 )

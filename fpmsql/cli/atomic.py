@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..errors import MiningError
-from ..loading.temporary import temporary_folder
+from ..temporary import temporary_folder
 
 
 @contextmanager

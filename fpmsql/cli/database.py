@@ -11,8 +11,8 @@ import duckdb
 from ..calls import TableName, qualified
 from ..connection import read_sql, register
 from ..errors import MiningError
-from ..loading.temporary import temporary_folder
 from ..quoting import identifier, literal
+from ..temporary import temporary_folder
 from . import interrupts
 from .atomic import whole_file
 from .messages import describe, note, require_utf8

@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from .. import temporary
+
 GRACE_SECONDS = 0.7  # for the command to tidy up. Tables and files are safe even if it cannot.
 SHOW_CURSOR = "\x1b[?25h"
 
@@ -68,6 +70,7 @@ def exit_interrupted() -> NoReturn:
     with _exiting:
         with suppress(OSError):  # a progress bar may have hidden the cursor
             os.write(2, f"{SHOW_CURSOR if os.isatty(2) else ''}Interrupted.\n".encode())
+        temporary.remove_all()
         os._exit(130)
 
 

@@ -2,15 +2,14 @@
 
 import contextlib
 import logging
-import signal
-import tempfile
 from collections.abc import Iterator
 
 import dask.config
 import dask.system
-from distributed import Client, Worker
+from distributed import Client
 
 from ..errors import MiningError
+from ..temporary import temporary_folder
 
 LEAST_WORKER_BYTES = 500_000_000
 
@@ -20,11 +19,6 @@ def cluster_at(address: str, workers: int | None, memory_limit: int) -> Iterator
     """For the address 'local', the new workers share `memory_limit`."""
     with _local(workers, memory_limit) if address == "local" else _remote(address) as client:
         yield client
-
-
-def dask_setup(worker: Worker) -> None:
-    """Each new worker calls this. A terminal's Ctrl-C reaches it too, but is for the client."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _remote(address: str) -> Client:
@@ -37,10 +31,9 @@ def _remote(address: str) -> Client:
 @contextlib.contextmanager
 def _local(workers: int | None, memory_limit: int) -> Iterator[Client]:
     workers = workers or min(dask.system.CPU_COUNT, max(memory_limit // LEAST_WORKER_BYTES, 1))
-    parent = dask.config.get("temporary-directory", None)
     with (
-        tempfile.TemporaryDirectory(None, "fpmsql-", parent, ignore_cleanup_errors=True) as folder,
-        dask.config.set({"temporary-directory": folder}),  # Dask leaves folders of its own
+        temporary_folder(dask.config.get("temporary-directory", None)) as folder,
+        dask.config.set({"temporary-directory": str(folder)}),  # Dask leaves folders of its own
         Client(
             n_workers=workers,
             threads_per_worker=1,
@@ -49,7 +42,6 @@ def _local(workers: int | None, memory_limit: int) -> Iterator[Client]:
             dashboard_address=None,
             # With no dashboard, the scheduler would still serve HTTP on port 8787 of every address.
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-            preload=[__name__],
             silence_logs=logging.CRITICAL,
         ) as client,
     ):

@@ -10,6 +10,7 @@ from distributed import Client
 
 from ..calls import Call, qualified
 from ..connection import read_sql
+from ..errors import MiningError
 from ..mining import takeover
 from ..mining.dispatch import mine
 from ..mining.engine import LocalEngine
@@ -26,6 +27,8 @@ def mine_on_cluster(
     con: duckdb.DuckDBPyConnection, client: Client, path: str, call: Call, catalog: str = "fpm"
 ) -> duckdb.DuckDBPyRelation:
     """The finished rows of `call`, whose table is a view of the Parquet files at `path`."""
+    if str(call.options.get("pairs")).lower() == "sql":
+        raise MiningError("a cluster counts pairs in the kernels: leave out pairs := 'sql'")
     table = f"mined_{uuid.uuid4().hex}"
     # A bad option fails here, at once.
     con.execute(f"CREATE TEMP TABLE {table} AS {replace(call, where='false').sql(catalog)}")

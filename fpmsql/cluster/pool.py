@@ -3,13 +3,10 @@
 import contextlib
 import ctypes
 import logging
-import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import dask.config
@@ -18,6 +15,7 @@ import pyarrow as pa
 from distributed import Client, Future, KilledWorker, wait
 
 from ..errors import MiningError, one_line
+from ..temporary import temporary_folder
 from .scratch import Scratch
 
 IDLE_WORKER_BYTES = 280 << 20  # Python, Dask, DuckDB and numba, with no data
@@ -131,11 +129,5 @@ def open_pool(client: Client) -> Iterator[Pool]:
         raise MiningError(
             "a worker has too little memory: give each 400 MB, and 50 MB for every further thread"
         )
-    folder = tempfile.mkdtemp(prefix="fpmsql-", dir=dask.config.get("temporary-directory", None))
-    try:
-        scratch = Scratch(Path(folder).absolute(), share)
-        yield Pool(client, scratch, sum(worker["nthreads"] for worker in workers))
-    finally:
-        with contextlib.suppress(OSError):  # under another name, no running task can add to it
-            folder = str(Path(folder).rename(f"{folder}-done"))
-        shutil.rmtree(folder, ignore_errors=True)
+    with temporary_folder(dask.config.get("temporary-directory", None)) as folder:
+        yield Pool(client, Scratch(folder, share), sum(worker["nthreads"] for worker in workers))

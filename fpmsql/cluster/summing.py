@@ -27,8 +27,7 @@ def sum_buckets(
     """All frequent patterns, whatever the target. Raises Exploded past `most_candidates`."""
     thresholds, local = search.thresholds, _local_thresholds(search.thresholds, len(buckets))
     query = search.query.aiming(target=ALL, top_k=UNLIMITED, frequent_first=False)
-    if not search.request.is_ordered:
-        query = query.aiming(explosive_size=explosive_size(query, most_candidates))
+    query = query.aiming(explosive_size=explosive_size(query, most_candidates))
     query = replace(query, bars=Bars(local), race=None, row_limit=most_candidates)
     search = search._replace(query=query, thresholds=local)
 

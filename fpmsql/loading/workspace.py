@@ -8,8 +8,8 @@ from typing import Any
 
 import duckdb
 
+from ..temporary import temporary_folder
 from .options import FileOptions
-from .temporary import temporary_folder
 
 
 class Workspace(contextlib.ExitStack):

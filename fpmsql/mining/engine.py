@@ -91,6 +91,7 @@ class LocalEngine:
         if self.request.is_ordered:
             prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
             if self.uses_trie or self._trie_is_faster(prepared.events, query):
+                prefixspan.dive(prepared, self.runtime, query)
                 return trie_sequences(prepared, self.runtime, query, self.request)
             return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)
         if self.uses_trie:

@@ -1,6 +1,7 @@
 """Sequences by prefix projection, and the preparation that the trie shares with it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from ..udfs.prefixspan.state import ROLE, Problem, new_stacks
 from ..udfs.ranking import Ranking, count_items, rank_items
 from .query import Query
 from .source import Source
+
+DIVE_ROWS = 256
 
 
 class Prepared(NamedTuple):
@@ -76,6 +79,13 @@ def prefixspan(
     return _watched(pages, query) if _keeps_subsequences(query, source.clock) else pages
 
 
+def dive(prepared: Prepared, runtime: Runtime, query: Query) -> None:
+    """Raise Exploded if a moment's depth-first search meets a sequence that is too long."""
+    if query.goal.explosive_size != UNLIMITED:
+        glance = replace(query, page_rows=DIVE_ROWS)
+        next(prefixspan(prepared, replace(runtime, threads=1), glance), None)
+
+
 def _keeps_subsequences(query: Query, clock: Clock) -> bool:
     """Whether a listed pattern is still listed without any items that are not required."""
     has_places = (query.first_among, query.last_among, query.leading_among)
@@ -90,7 +100,7 @@ def _watched(pages: Iterator[Patterns], query: Query) -> Iterator[Patterns]:
     """Raise Exploded on meeting a pattern with too many different items to leave out."""
     for page in pages:
         if query.goal.explosive_size != UNLIMITED and page.rows:
-            longest = page.take(page.sizes.argmax(keepdims=True))
+            longest = page.take(page.sizes.argmax().reshape(1))
             items = np.unique(longest.items & (JOINS - 1))
             if len(items) > query.goal.explosive_size and np.isin(query.containing, items).all():
                 raise Exploded

@@ -30,7 +30,7 @@ def find_patterns(engine: Engine, query: Query) -> Iterator[Patterns]:
         from .top_k import best_patterns  # pyarrow.compute is slow to import
 
         return paged(best_patterns(engine, query, request.top_k))
-    if target == ALL and not request.is_ordered:
+    if target == ALL:
         query = query.aiming(explosive_size=explosive_size(query, request.max_patterns))
     return map(query.keep, engine.search(replace(query, row_limit=request.max_patterns)))
 

@@ -16,18 +16,38 @@ from pathlib import Path
 PREFIX = ".fpmsql-"
 LOCK = f".lock-{platform.node()}"  # on a shared disk, another machine's lock may look free
 
+_in_use: set[Path] = set()
+
 
 @contextmanager
-def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
+def temporary_folder(parent: Path | str | None = None) -> Iterator[Path]:
     """A hidden folder in `parent`, or else in the system's temporary folder."""
-    with tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent) as name:
-        folder = Path(name)
+    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent)).absolute()
+    _in_use.add(folder)
+    try:
         with (folder / ".lock").open("wb") as lock:
             with suppress(OSError):  # where there are no locks, nothing is ever taken as abandoned
                 _acquire(lock.fileno())
                 Path(lock.name).rename(folder / LOCK)  # so that nobody finds it before it is held
                 _remove_abandoned(folder.parent)
             yield folder
+    finally:
+        _remove(folder)
+        _in_use.discard(folder)
+
+
+def remove_all() -> None:
+    """For a process that is about to end without unwinding."""
+    for folder in _in_use.copy():
+        _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    renamed = Path(f"{folder}-done")
+    with suppress(OSError):  # under another name, nothing that still runs can add to it
+        folder.rename(renamed)
+    for either in (renamed, folder):
+        shutil.rmtree(either, ignore_errors=True)
 
 
 def _acquire(descriptor: int) -> None:
