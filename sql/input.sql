@@ -1,33 +1,30 @@
 -- From the user's table to numbered baskets.
 
-CREATE MACRO fpm._type_problem(item_type, pos_type) AS
+CREATE MACRO fpm._are_minable(item_type, pos_type) AS
 CASE
     WHEN regexp_matches(item_type, '^(STRUCT|TUPLE|MAP|UNION)')
-    THEN 'item is a STRUCT or the like (' || item_type || '): give one field, or a list of items'
+    THEN error('item is a STRUCT or the like (' || item_type || '): give one field, or a list of items')
     WHEN NOT regexp_full_match(
         pos_type, 'U?[A-Z]*INT(EGER)?|FLOAT|DOUBLE|DATE|(DECIMAL|TIMESTAMP)[^\]]*|ENUM..absent..')
-    THEN 'pos must be a number, date or timestamp, not ' || if(pos_type = 'VARCHAR', 'text', pos_type)
-        || ': cast it, as in pos::TIMESTAMP'
-END;
-
--- The only place that reads `src`. Callers materialise it, or its entries, so it is read once.
--- alias() gives an argument as it was written, which shows up 'order_id' and ['store', 'day'].
-CREATE MACRO fpm._read(src, segment, tid, item, pos, weight) AS TABLE
-SELECT r.* EXCLUDE (quoted, problem)
-FROM (
-    SELECT
-        segment, tid, item, pos, weight,
-        regexp_extract(
-            concat_ws(chr(10), alias(segment), alias(tid), alias(item), alias(pos), alias(weight)),
-            '(?m)^("row"\(|list_value\(|\[)?(''[^'']*''(, )?)+[)\]]?$'),
-        fpm._type_problem(typeof(item), typeof(pos))
-    FROM query_table(src)
-) r(segment, tid, item, pos, weight, quoted, problem)
-WHERE CASE
-    WHEN quoted <> '' THEN error(quoted || ' is quoted text, not a column: drop the quotes')
-    WHEN problem IS NOT NULL THEN error(problem)
+    THEN error('pos must be a number, date or timestamp, not '
+        || if(pos_type = 'VARCHAR', 'text', pos_type) || ': cast it, as in pos::TIMESTAMP')
     ELSE true
 END;
+
+-- A column is named after its expression, so a row's type shows up 'order_id' and ['store', 'day'].
+CREATE MACRO fpm._quoted_text(row_type) AS
+regexp_extract(row_type, '(^STRUCT\(|, )"(""row""\(|list_value\()?((''[^'']*''(, )?)+)\)?" ', 3);
+
+-- The only place that reads `src`. Callers materialise it, or its entries, so it is read once.
+-- Both checks look only at types, so they cost nothing per row.
+CREATE MACRO fpm._read(src, segment, tid, item, pos, weight) AS TABLE
+FROM (
+    FROM (SELECT segment, tid, item, pos, weight FROM query_table(src)) __fpm_given
+    WHERE CASE WHEN fpm._quoted_text(typeof(__fpm_given)) = '' THEN true
+        ELSE error(fpm._quoted_text(typeof(__fpm_given)) || ' is quoted text, not a column: drop the quotes')
+    END
+) r(segment, tid, item, pos, weight)
+WHERE fpm._are_minable(typeof(r.item), typeof(r.pos));
 
 CREATE MACRO fpm._is_placed(tid, pos) AS tid IS NOT NULL AND (fpm._is_absent(pos) OR pos IS NOT NULL);
 
@@ -51,25 +48,30 @@ END;
 CREATE MACRO fpm._is_own_number(segment, tid) AS
 fpm._is_absent(segment) AND typeof([tid]) IN ('INTEGER[]', 'BIGINT[]');
 
+-- An aggregate over a basket's rows.
+CREATE MACRO fpm._basket_weight(weight) AS
+CASE
+    WHEN fpm._is_absent(first(weight)) THEN 1
+    WHEN count(weight) = count(*) AND min(weight) = max(weight) THEN fpm._whole_weight(min(weight))
+    ELSE error('weight must be the same on all rows of a basket, and never NULL')
+END;
+
 -- A row per basket. Numbers ascend with the segments, and may have gaps.
 CREATE MACRO fpm._baskets(entries) AS TABLE
-WITH __fpm_grouped AS (
-    SELECT
-        CASE WHEN fpm._is_absent(e.segment) THEN NULL ELSE e.segment END AS segment,
-        tid,
-        count(*) AS size,
-        CASE
-            WHEN fpm._is_absent(first(e.weight)) THEN 1
-            WHEN count(e.weight) = count(*) AND min(e.weight) = max(e.weight)
-            THEN fpm._whole_weight(min(e.weight))
-            ELSE error('weight must be the same on all rows of a basket, and never NULL')
-        END AS weight
+WITH __fpm_own AS (
+    SELECT NULL AS segment, tid, count(*) AS size, fpm._basket_weight(e.weight) AS weight, tid AS basket
     FROM query_table(entries) e
-    GROUP BY 1, 2
+    GROUP BY tid
 ),
-__fpm_own AS (SELECT *, tid AS basket FROM __fpm_grouped),
 __fpm_ranked AS (
-    SELECT *, (row_number() OVER (ORDER BY segment ASC, tid ASC))::INTEGER AS basket FROM __fpm_grouped)
+    SELECT *, (row_number() OVER (ORDER BY segment ASC, tid ASC))::INTEGER AS basket
+    FROM (
+        SELECT CASE WHEN fpm._is_absent(e.segment) THEN NULL ELSE e.segment END AS segment,
+            tid, count(*) AS size, fpm._basket_weight(e.weight) AS weight
+        FROM query_table(entries) e
+        GROUP BY 1, 2
+    )
+)
 FROM fpm._either(entries, fpm._is_own_number(segment, tid), __fpm_own, __fpm_ranked);
 
 -- The entries, with the basket's number in place of its id.

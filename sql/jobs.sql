@@ -42,9 +42,13 @@ SELECT
     END AS labels
 FROM query_table(items);
 
+-- The inner tests keep DuckDB from hoisting a cast out of its branch, and doing it for every row.
+-- list_select is the slower way to look up, but it does not copy text.
 CREATE MACRO fpm._decode(codes, dictionary, is_labelled) AS
-CASE WHEN is_labelled THEN cast_to_type(codes, dictionary)
-    ELSE list_select(dictionary, CASE WHEN NOT is_labelled THEN codes END)  -- or the cast is hoisted
+CASE
+    WHEN is_labelled THEN cast_to_type(if(is_labelled, codes, NULL), dictionary)
+    WHEN typeof(dictionary) = 'VARCHAR[]' THEN list_select(dictionary, if(is_labelled, NULL, codes))
+    ELSE list_transform(codes, lambda code: dictionary[code])
 END;
 
 -- With one segment the total is a constant, which costs nothing per row.
