@@ -4,9 +4,10 @@ Weights are kept in binary: a row has a bit in one run of words for each bit of 
 word's `shift` says which power of two its bits stand for. Unit weights need no shifts.
 """
 
-from .jit import Array, helper, inlined, unsigned
-from .machine import popcount, prefetch
-from .rows import LOOKAHEAD, Rows
+from .jit import Array, helper, inlined, signed, unsigned
+from .machine import popcount, window
+from .rows import Rows
+from .scan import Scan, gather
 
 
 @inlined
@@ -60,49 +61,40 @@ def bitmap_width(weights: Array, selected: Array, bits: int) -> int:
 
 @helper
 def fill_bitmaps(
-    rows: Rows, selected: Array, bits: int, items: Array, column: Array, words: Array
+    rows: Rows, selected: Array, bits: int, items: Array, scan: Scan, words: Array
 ) -> None:
     """Write a bitmap over the selected rows for each of `items`, and after them the shifts.
 
-    `column` has a word for every item. 64 rows at a time go into it with no test of whether their
-    items are wanted; then the wanted words are moved out.
+    64 rows at a time go into `scan.column` with no test of whether their items are wanted; then
+    the wanted words are moved out.
     """
-    width = len(words) // (len(items) + 1)
+    width, column = len(words) // (len(items) + 1), scan.column
     lowest = len(column)
     for item in items:
         column[item] = 0
         lowest = min(lowest, item)
     word = 0
     for shift in range(63):
-        if not bits >> shift & 1:
-            continue
-        filled = 0
-        for index in range(len(selected)):
-            fetch_ahead(rows, selected, index)
-            row = selected[index]
-            if bits == 1 or rows.weights[row] >> shift & 1:
-                bit = 1 << filled
-                for place in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
-                    item = rows.items[unsigned(place)]
-                    if item < lowest:
-                        break
-                    column[item] |= bit
-                filled += 1
-            if filled == 64 or (filled and index == len(selected) - 1):
+        index = 0 if bits >> shift & 1 else len(selected)
+        while index < len(selected):
+            taken = 0
+            while taken < 64 and index < len(selected):
+                row = scan.word_rows[unsigned(taken)] = selected[unsigned(index)]
+                taken += 1 if bits == 1 else rows.weights[row] >> shift & 1
+                index += 1
+            if taken:
+                _set_bits(rows, window(scan.word_rows, 0, taken), lowest, scan)
                 for slot in range(len(items)):
-                    words[slot * width + word] = column[items[slot]]
+                    words[unsigned(slot * width + word)] = column[items[slot]]
                     column[items[slot]] = 0
                 words[len(items) * width + word] = shift
                 word += 1
-                filled = 0
 
 
 @inlined
-def fetch_ahead(rows: Rows, selected: Array, index: int) -> None:
-    """Prefetch for a scan that reads each selected row from its end."""
-    if index + 2 * LOOKAHEAD < len(selected):
-        prefetch(rows.starts, selected[index + 2 * LOOKAHEAD] + 1)
-    if index + LOOKAHEAD < len(selected):
-        end = rows.starts[selected[index + LOOKAHEAD] + 1]
-        prefetch(rows.items, end - 1)
-        prefetch(rows.items, end - 17)
+def _set_bits(rows: Rows, selected: Array, lowest: int, scan: Scan) -> None:
+    index = 0
+    while index < len(selected):
+        index, filled = gather(rows, selected, index, lowest, scan)
+        for place in range(filled):
+            scan.column[scan.items[place]] |= 1 << signed(scan.owners[place])

@@ -10,13 +10,30 @@ from numba.core import cgutils
 intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 
 VECTOR_BYTES = 32
+LANES = 16  # of 32 bits
 _WORD = ir.IntType(64)
 _FLAG = ir.IntType(1)
+_NUMBERS = ir.VectorType(ir.IntType(32), LANES)
 _GOLDEN_RATIO = _WORD(0x9E3779B97F4A7C15)  # as a fraction of 2**64
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
+
+
+def _vector_address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    """That of the LANES elements from `index` on."""
+    if context.enable_boundscheck:
+        length = context.make_array(array_type)(context, builder, array).nitems
+        for end in (index, builder.add(index, _WORD(LANES - 1))):
+            cgutils.do_boundscheck(context, builder, end, length)
+    address = _address(context, builder, array_type, array, index)
+    return builder.bitcast(address, _NUMBERS.as_pointer())
+
+
+def _repeated(builder: Any, vector: Any, word: Any) -> Any:
+    one = builder.insert_element(vector(None), builder.trunc(word, vector.element), _WORD(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), vector.count)(None))
 
 
 @intrinsic
@@ -100,11 +117,36 @@ def equal_bytes(typing: Any, array: Any, index: Any, value: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = ir.VectorType(ir.IntType(8), VECTOR_BYTES)
-        lanes = ir.VectorType(ir.IntType(32), VECTOR_BYTES)
         address = _address(context, builder, signature.args[0], args[0], args[1])
         found = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
-        one = builder.insert_element(vector(None), builder.trunc(args[2], vector.element), _WORD(0))
-        equal = builder.icmp_unsigned("==", found, builder.shuffle_vector(one, one, lanes(None)))
+        equal = builder.icmp_unsigned("==", found, _repeated(builder, vector, args[2]))
         return builder.zext(builder.bitcast(equal, ir.IntType(VECTOR_BYTES)), _WORD)
 
     return types.int64(array, types.int64, types.int64), generate
+
+
+@intrinsic
+def copy_backwards(typing: Any, source: Any, end: Any, lowest: Any, target: Any, at: Any) -> Any:
+    """Copy the LANES numbers before `end`, last first. Count those before one below `lowest`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = builder.sub(args[1], _WORD(LANES))
+        numbers = builder.load(_vector_address(context, builder, source, args[0], start), align=4)
+        numbers = builder.shuffle_vector(numbers, numbers, _NUMBERS(list(range(LANES))[::-1]))
+        builder.store(numbers, _vector_address(context, builder, target, *args[3:]), align=4)
+        is_low = builder.icmp_signed("<", numbers, _repeated(builder, _NUMBERS, args[2]))
+        first_low = builder.cttz(builder.bitcast(is_low, ir.IntType(LANES)), _FLAG(0))
+        return builder.zext(first_low, _WORD)
+
+    return types.int64(source, types.int64, types.int64, target, types.int64), generate
+
+
+@intrinsic
+def fill_lanes(typing: Any, target: Any, at: Any, value: Any) -> Any:
+    """Set the LANES numbers from `at` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _vector_address(context, builder, target, *args[:2])
+        builder.store(_repeated(builder, _NUMBERS, args[2]), address, align=4)
+
+    return types.void(target, types.int64, types.int64), generate

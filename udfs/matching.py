@@ -15,6 +15,7 @@ from .machine import lowest_bit, window
 from .memory import Memory
 from .patterns import PAGE_ROWS, Patterns
 from .rows import Baskets
+from .scan import Scan, new_scan
 
 CURSOR = record(
     next=np.int64, stop=np.int64, group_stop=np.int64, width=np.int64, partners=np.int64
@@ -38,7 +39,7 @@ class _Matcher(NamedTuple):
     cursor: Array
     slots: Array  # by rank: the place of its bitmap, if partners[slot] agrees
     partners: Array
-    column: Array
+    scan: Scan
     words: Array
     found: Matches
 
@@ -55,7 +56,7 @@ def match(matching: Matching, chunks: Iterator[range], memory: Memory) -> Iterat
         np.zeros(1, CURSOR),
         memory.zeros(ranks, np.uint32),
         memory.zeros(ranks, np.uint32),
-        memory.empty(ranks, np.int64),
+        new_scan(ranks, memory),
         memory.empty(words, np.int64),
         Matches(memory.empty(room, np.int32), memory.empty(room, np.int32)),
     )
@@ -104,7 +105,7 @@ def _open_group(matching: Matching, matcher: _Matcher, selected: Array) -> None:
     bits = weight_bits(rows.weights, selected)
     cursor.width, cursor.partners = bitmap_width(rows.weights, selected, bits), partners
     words = matcher.words[: (partners + 1) * cursor.width]
-    fill_bitmaps(rows, selected, bits, matcher.partners[:partners], matcher.column, words)
+    fill_bitmaps(rows, selected, bits, matcher.partners[:partners], matcher.scan, words)
 
 
 @inlined

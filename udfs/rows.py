@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import Array, inlined, kernel, unsigned
-from .machine import prefetch
+from .machine import LANES, prefetch
 from .memory import Memory
 from .patterns import starts_of
 from .ranking import Population, Ranking, TidMap, basket_ahead, basket_states
@@ -17,7 +17,10 @@ ForEach = Callable[[int, Callable[[int], None]], None]  # calls its work on thre
 
 
 class Rows(NamedTuple):
-    """Row r holds items[starts[r]:starts[r + 1]]. `occurrences` lists rows, item after item."""
+    """Row r holds items[starts[r]:starts[r + 1]]. `occurrences` lists rows, item after item.
+
+    The first row starts at LANES, so that a vector can be read back from the end of any row.
+    """
 
     starts: Array  # int64
     items: Array  # uint32
@@ -39,10 +42,11 @@ def build_baskets(
     occurrence_starts, count = starts_of(ranking.items["baskets"]), len(population.weights)
     rows = Rows(
         memory.zeros(count + 2, np.int64),
-        memory.empty(occurrence_starts[-1], np.uint32),
+        memory.empty(LANES + occurrence_starts[-1], np.uint32),
         population.weights,
         memory.empty(occurrence_starts[-1], np.uint32),
     )
+    rows.starts[:2] = LANES
     cursors = np.full(len(population.segment_starts), -1, np.int64)
     baskets = Baskets(rows, occurrence_starts)
     _list_occurrences(tidmap, ranking, basket_states(population, memory), cursors, baskets)

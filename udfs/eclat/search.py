@@ -17,7 +17,7 @@ from ..goal import (
     size_limit,
 )
 from ..jit import Array, Record, inlined, kernel, pasted
-from ..machine import claim
+from ..machine import LANES, claim
 from ..memory import Memory
 from ..patterns import Patterns
 from ..reporter import begin_report, drop_rows_below, write_rows
@@ -95,7 +95,7 @@ def _open_root(problem: Problem, stacks: Stacks, node: Record) -> int:
         entry.count, entry.code, entry.source = item.count, item.code, rank
         entry.start, entry.rows = problem.baskets.occurrence_starts[rank], item.baskets
     node.first, node.tail, node.stop = 0, 0, root.stop_rank - root.first_rank
-    node.width, node.words_top, node.rows_top, node.items_top = 0, 0, 0, 1
+    node.width, node.words_top, node.rows_top, node.items_top = 0, 0, 0, LANES
     node.work_mark = cursor.work
     problem.tasks.children[cursor.task] = root.stop_child - root.first_child
 

@@ -1,9 +1,12 @@
 """Opens a child of a sparse node: scans only the child's rows, and projects onto them."""
 
-from ..bitmaps import bitmap_width, fetch_ahead, fill_bitmaps, weight_bits
+from ..bitmaps import bitmap_width, fill_bitmaps, weight_bits
 from ..jit import Array, Record, helper, pasted, unsigned
+from ..machine import window
 from ..rows import Rows, append_item
-from ..seeds import Seeds, is_barren
+from ..scan import gather
+from ..seeds import is_barren
+from .partners import Counting, count_partners, recall_partners
 from .state import (
     NO_ROOM,
     OPENED,
@@ -14,6 +17,8 @@ from .state import (
     push_extra,
     push_tail,
 )
+
+FEW_WORDS = 1 << 16
 
 
 @pasted
@@ -28,28 +33,26 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     own = parent.child - to_entry
     lowest = 0 if keeps_witnesses(problem.goal) else own + 1
     if at_root and (problem.seeds.exact or is_barren(problem.seeds, own)):
-        touched = _recall_pairs(problem.seeds, own, lowest, child.rows, stacks)
+        found = recall_partners(problem.seeds, own, lowest, child.rows, scratch.tallies)
     else:
-        touched = _count_pairs(
-            rows, selected, problem.weighted, lowest, parent.stop - to_entry, stacks
-        )
+        counting = Counting(lowest, parent.stop - to_entry, cursor.min_count, problem.weighted)
+        found = count_partners(rows, selected, counting, scratch.scan, scratch.tallies)
     cursor.work += 32 * len(selected)
 
     staged, covered = 0, False
-    for source in scratch.touched[:touched]:
-        tally = scratch.tallies[source]
-        if tally.count >= cursor.min_count and source != own:
+    for partner in window(scratch.tallies.partners, 0, found):
+        source = partner.item
+        if partner.count >= cursor.min_count and source != own:
             code = stacks.entries[source + to_entry].code
-            if tally.count == node.count and source > own:
+            if partner.count == node.count and source > own:
                 push_extra(stacks, node, code)
             else:
-                covered |= tally.count == node.count
+                covered |= partner.count == node.count
                 entry = scratch.staged[staged] if source > own else stacks.entries[node.tail]
-                entry.count, entry.rows = tally.count, tally.rows
+                entry.count, entry.rows = partner.count, partner.rows
                 entry.code, entry.source = code, source
                 staged += source > own
                 node.tail += source < own
-        tally.count = tally.rows = 0
     if covered:
         return PRUNED
     push_tail(stacks, node, staged)
@@ -58,47 +61,6 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     if prefers_bitmaps(stacks.entries, node, len(selected)):
         return project_to_bitmaps(rows, selected, problem.weighted, stacks, node)
     return _project_to_rows(rows, selected, stacks, node)
-
-
-@helper
-def _count_pairs(
-    rows: Rows, selected: Array, weighted: bool, lowest: int, stop: int, stacks: Stacks
-) -> int:
-    """Tally the items from `lowest` up to `stop` in the selected rows, and list those touched."""
-    tallies, touched = stacks.scratch.tallies, stacks.scratch.touched
-    lists_all = stop - lowest < 4 * len(selected)  # cheaper than to note each one as it is met
-    found = 0
-    for item in range(lowest, stop if lists_all else lowest):
-        touched[found], found = item, found + 1
-    for index in range(len(selected)):
-        fetch_ahead(rows, selected, index)
-        row = selected[index]
-        weight = rows.weights[row] if weighted else 1
-        for place in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
-            item = rows.items[unsigned(place)]
-            if item < lowest:
-                break
-            tally = tallies[item]
-            if not lists_all:
-                touched[unsigned(found)] = item
-                found += tally.rows == 0
-            tally.count += weight
-            tally.rows += 1
-    return found
-
-
-@pasted
-def _recall_pairs(seeds: Seeds, rank: int, lowest: int, rows: int, stacks: Stacks) -> int:
-    found = 0
-    for index in range(seeds.starts[rank], seeds.starts[rank + 1]):
-        partner = seeds.partners[index]
-        if partner >= lowest:
-            tally = stacks.scratch.tallies[partner]
-            tally.count = seeds.counts[index]
-            tally.rows = min(tally.count, rows)  # a bound, when baskets have weights
-            stacks.scratch.touched[found] = partner
-            found += 1
-    return found
 
 
 @helper
@@ -111,6 +73,8 @@ def prefers_bitmaps(entries: Array, node: Record, rows: int) -> bool:
     for index in range(node.tail, node.stop):
         in_tail += entries[index].rows
     width = rows / 64
+    if (tail + witnesses) * width > in_tail + in_witnesses + FEW_WORDS:
+        return False  # they would take more memory than the rows
     # A word counts about thrice, because all descendants inherit this width.
     with_bitmaps = tail * (tail / 2 + witnesses) * (width + 4) + (tail + witnesses) * width
     scanned = in_tail * (in_tail / 2 + in_witnesses) / rows
@@ -129,11 +93,11 @@ def project_to_bitmaps(
     if stop + 2 * width > len(stacks.words):  # with room to look ahead
         stacks.cursor[0].needs_words = stop + 2 * width
         return NO_ROOM
-    sources = stacks.scratch.touched[: len(entries)]
+    sources = stacks.scratch.sources[: len(entries)]
     for index in range(len(entries)):
         sources[index] = entries[index].source
         entries[index].start = start + index * width
-    fill_bitmaps(rows, selected, bits, sources, stacks.scratch.column, stacks.words[start:stop])
+    fill_bitmaps(rows, selected, bits, sources, stacks.scratch.scan, stacks.words[start:stop])
     node.width, node.words_top = width, stop
     node.shifts, node.shift_count = stop - width, 0 if bits == 1 else width
     return OPENED
@@ -142,40 +106,49 @@ def project_to_bitmaps(
 @helper
 def _project_to_rows(rows: Rows, selected: Array, stacks: Stacks, node: Record) -> int:
     """Deliver each row to its entries' occurrences, then transpose those into sorted rows."""
-    entries, tallies = stacks.entries[node.first : node.stop], stacks.scratch.tallies
-    projected, first_row = stacks.rows, node.rows_top
-    items_top, lowest = node.items_top, len(tallies)
+    entries, places = stacks.entries[node.first : node.stop], stacks.scratch.places
+    items_top, lowest = node.items_top, len(places)
     for entry in entries:
         entry.start = items_top
         items_top += entry.rows
         lowest = min(lowest, entry.source)
-    rows_top = first_row + len(selected) + 1
-    if rows_top > len(projected.starts) or items_top + 1 > len(projected.items):
-        stacks.cursor[0].needs_rows, stacks.cursor[0].needs_items = rows_top, items_top + 1
+    rows_top, cursor = node.rows_top + len(selected) + 1, stacks.cursor[0]
+    cursor.needs_rows, cursor.needs_items = rows_top + 1, items_top
+    if cursor.needs_rows > len(stacks.rows.starts) or items_top > len(stacks.rows.items):
         return NO_ROOM
 
-    # A kept item's tally holds its next place and the step 1. Others write to the spare place 0.
     for entry in entries:
-        tallies[entry.source].count, tallies[entry.source].rows = entry.start, 1
-    start = projected.starts[first_row] = node.items_top
-    for index in range(len(selected)):
-        fetch_ahead(rows, selected, index)
-        row, new_row = selected[index], first_row + index
-        projected.starts[new_row + 1], projected.weights[new_row] = start, rows.weights[row]
-        for place in range(rows.starts[row + 1] - 1, rows.starts[row] - 1, -1):
-            item = rows.items[unsigned(place)]
-            if item < lowest:
-                break
-            tally = tallies[item]
-            projected.occurrences[unsigned(tally.count)] = new_row
-            tally.count += tally.rows
-            start += tally.rows
+        places[entry.source] = entry.start
+    _deliver(rows, selected, lowest, stacks, node)
     for index in range(len(entries)):
         entry = entries[index]
-        tally = tallies[entry.source]
-        entry.rows = tally.count - entry.start
-        for row in projected.occurrences[entry.start : tally.count]:
-            append_item(projected, row, index)
-        tally.count = tally.rows = 0
+        entry.rows, places[entry.source] = places[entry.source] - entry.start, 0
+        for row in window(stacks.rows.occurrences, entry.start, entry.rows):
+            append_item(stacks.rows, row, index)
     node.rows_top, node.items_top = rows_top, items_top
     return OPENED
+
+
+@pasted
+def _deliver(rows: Rows, selected: Array, lowest: int, stacks: Stacks, node: Record) -> None:
+    """Write the new rows' occurrences, and leave their starts as `append_item` needs them.
+
+    Items that are not kept all write to the spare place 0, which saves a branch.
+    """
+    projected, places, scan = stacks.rows, stacks.scratch.places, stacks.scratch.scan
+    first_row = node.rows_top
+    ends = window(projected.starts, first_row + 2, len(selected))
+    for index in range(len(selected)):
+        ends[index], projected.weights[first_row + index] = 0, rows.weights[selected[index]]
+    index, end = 0, node.items_top
+    while index < len(selected):
+        index, filled = gather(rows, selected, index, lowest, scan)
+        for found in range(filled):
+            item, owner = scan.items[found], scan.owners[found]
+            place = places[item]
+            projected.occurrences[unsigned(place)] = first_row + owner
+            places[item] = place + (place > 0)
+            ends[owner] = end = end + (place > 0)
+    end = projected.starts[first_row] = projected.starts[first_row + 1] = node.items_top
+    for index in range(len(selected)):  # a row with no items ends where the one before does
+        ends[index] = end = max(end, ends[index])

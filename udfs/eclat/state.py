@@ -22,8 +22,10 @@ from ..patterns import new_page
 from ..reporter import Reporter, new_reporter
 from ..roots import Roots
 from ..rows import Baskets, Rows
+from ..scan import Scan, new_scan
 from ..seeds import Seeds
 from ..sorting import sort
+from .partners import Tallies, new_tallies
 
 NODE = record(
     count=np.int64,
@@ -61,7 +63,6 @@ CURSOR = record(
     needs_rows=np.int64,
     needs_items=np.int64,
 )
-TALLY = record(count=np.int64, rows=np.int64)
 MERGED_ROW = record(mask=np.int64, weight=np.int64)
 MERGE_CAPACITY = 1 << 16
 
@@ -82,9 +83,10 @@ class Problem(NamedTuple):
 class Scratch(NamedTuple):
     staged: Array  # ENTRY: a new node's tail, before it is sorted
     keys: Array
-    tallies: Array  # TALLY per item; all zero between uses
-    touched: Array
-    column: Array
+    tallies: Tallies
+    sources: Array
+    places: Array  # per item, where its next occurrence goes; all zero between uses
+    scan: Scan
     block: Array  # a 64 x 64 bit matrix
     merged: Array  # MERGED_ROW
     merge_slots: Array
@@ -109,9 +111,10 @@ def new_stacks(problem: Problem, longest: int, page_rows: int, memory: Memory) -
     scratch = Scratch(
         staged=memory.empty(items, ENTRY),
         keys=memory.empty(items, np.int64),
-        tallies=memory.zeros(items, TALLY),
-        touched=memory.empty(items + 1, np.uint32),
-        column=memory.empty(items, np.int64),
+        tallies=new_tallies(items, memory),
+        sources=memory.empty(items, np.uint32),
+        places=memory.zeros(items, np.int64),
+        scan=new_scan(items, memory),
         block=np.empty(64, np.int64),
         merged=memory.zeros(merge_capacity, MERGED_ROW),
         merge_slots=memory.zeros(4 * merge_capacity, np.uint16),

@@ -111,10 +111,11 @@ def _ascending(seeds: Seeds) -> Seeds:
 
 def _as_events(rows: Rows) -> Events:
     """A basket is a sequence whose items come in order, each in a step of its own."""
-    following = np.arange(1, len(rows.items) + 1, dtype=np.uint32)
+    items = rows.items[rows.starts[0] :]
+    following = np.arange(1, len(items) + 1, dtype=np.uint32)
     return Events(
-        rows.starts[:-1],
-        rows.items,
+        rows.starts[:-1] - rows.starts[0],
+        items,
         rows.weights,
         step_stop=following,
         next_start=following,
