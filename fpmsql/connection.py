@@ -13,6 +13,7 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from . import bridge
 from .errors import MiningError
+from .headroom import curb_reservations
 
 # In the order in which they depend on each other.
 SQL_FILES = (
@@ -43,6 +44,7 @@ def connect(
     catalog: str = "fpm",
 ) -> duckdb.DuckDBPyConnection:
     """`duckdb.connect` plus `register`. The result is a plain DuckDB connection."""
+    curb_reservations()  # before DuckDB starts its threads
     connection = duckdb.connect(os.fspath(database), read_only, config or {})
     try:
         return register(connection, catalog=catalog)
@@ -70,6 +72,7 @@ def register(
                 f"this connection already has a database or schema called {catalog}: choose "
                 "another name, as in fpmsql.register(con, catalog='mining')"
             )
+        curb_reservations()
         with contextlib.suppress(duckdb.CatalogException):  # another catalog has brought them
             _create_functions(cursor)
         cursor.execute(read_sql("attach").format(catalog=catalog, instance=uuid.uuid4()))

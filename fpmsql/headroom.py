@@ -4,30 +4,75 @@
 again, and it knows nothing of a `ulimit`. Other systems grow their swap space instead of killing.
 """
 
+import ctypes
 import functools
+import math
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
+
+import pyarrow as pa
+
+if sys.platform == "linux":
+    import resource
+
+Page = TypeVar("Page")
 
 SHARE = 0.6  # the rest is for the result, and for what numpy makes on the way
 LEAST_BYTES = 64 << 20  # memory that was freed still counts as taken, though it can be used again
+RESERVE_BYTES = 256 << 20  # under a ulimit: for the process to go on, and to compile kernels
+M_ARENA_MAX = -8  # glibc's number for this setting
 
 
 def within_headroom(limit: int) -> int:
     """`limit`, or less if the process has no room for that many more bytes."""
     if sys.platform != "linux":
         return limit
-    import resource
-
-    process, machine = _sizes("/proc/self/status"), _sizes("/proc/meminfo")
-    caps = [
-        (resource.getrlimit(resource.RLIMIT_AS)[0], process["VmSize"]),
-        (resource.getrlimit(resource.RLIMIT_DATA)[0], process["VmData"]),
-        (machine["MemAvailable"] + machine["SwapFree"], 0),
-        *((cap, process["VmRSS"]) for cap in _container_caps()),
-    ]
-    room = min(cap - used for cap, used in caps if cap != resource.RLIM_INFINITY)
+    machine, resident = _sizes("/proc/meminfo"), _sizes("/proc/self/status")["VmRSS"]
+    room = min(
+        _room_under_ulimit(),
+        machine["MemAvailable"] + machine["SwapFree"],
+        *(cap - resident for cap in _container_caps()),
+    )
     return min(limit, max(int(SHARE * room), LEAST_BYTES))
+
+
+def watched(pages: Iterator[Page]) -> Iterator[Page]:
+    """Raise MemoryError before whoever stores these pages has filled the process to its ulimit."""
+    least_room = min(RESERVE_BYTES, _room_under_ulimit() - LEAST_BYTES)
+    for page in pages:
+        if _room_under_ulimit() < least_room:
+            raise MemoryError
+        yield page
+
+
+def curb_reservations() -> None:
+    """A ulimit also counts what allocators set aside and never touch.
+
+    That is 64 MB a thread in glibc, and in Arrow 1 GB, unless its first request finds less room.
+    """
+    for kind, (soft, hard), used in _ulimits():
+        if hasattr(libc := ctypes.CDLL(None), "mallopt"):
+            libc.mallopt(M_ARENA_MAX, 2)
+        resource.setrlimit(kind, (min(soft, used + RESERVE_BYTES), hard))
+        try:
+            pa.allocate_buffer(1)
+        finally:
+            resource.setrlimit(kind, (soft, hard))
+
+
+def _ulimits() -> Iterator[tuple[int, tuple[int, int], int]]:
+    """Each cap on the process's memory: its kind, its soft and hard values, and what is used."""
+    if sys.platform == "linux":
+        for kind, name in [(resource.RLIMIT_AS, "VmSize"), (resource.RLIMIT_DATA, "VmData")]:
+            if (caps := resource.getrlimit(kind))[0] != resource.RLIM_INFINITY:
+                yield kind, caps, _sizes("/proc/self/status")[name]
+
+
+def _room_under_ulimit() -> float:
+    return min((soft - used for _, (soft, _), used in _ulimits()), default=math.inf)
 
 
 def _sizes(path: str) -> dict[str, int]:

@@ -122,6 +122,7 @@ def test_explosions_under_a_cap_on_the_process(cap):
     """memory_limit is left at its default, far above the cap."""
     calls = [
         "itemsets(t, tid, item",
+        "itemsets(endless, tid, item, target := 'closed', max_patterns := 1e9",
         "sequences(t, tid, item, item",
         "rules(t, tid, item, max_size := 9, min_confidence := 1",
         "sequence_rules(t, tid, item, item, min_confidence := 1",
@@ -132,7 +133,7 @@ import resource
 resource.setrlimit(resource.{cap}, (2 << 30, 2 << 30))
 import duckdb, fpmsql
 con = fpmsql.connect(config={{"threads": 2}}).execute("SET enable_progress_bar = false")
-con.execute({ONE_BASKET!r})
+con.execute({ONE_BASKET!r}).execute({ENDLESS.replace("TABLE t", "TABLE endless")!r})
 for call in {calls}:
     try:
         con.execute(f"CREATE TABLE r AS FROM fpm.{{call}}, min_count := 1)")
@@ -140,8 +141,8 @@ for call in {calls}:
         print("raise min_support" in str(error))
 print(con.execute("SELECT count(*) FROM fpm.rules(t, tid, item, top_k := 7)").fetchall())
 """,
-        # On many cores, the pools of numpy and DuckDB would reserve most of the address space.
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"},
+        # On many cores, numpy's pool of threads would reserve most of the address space.
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
     )
     assert result.stdout == "True\n" * len(calls) + "[(7,)]\n", result.stderr
 

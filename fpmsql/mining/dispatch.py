@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pyarrow as pa
 
-from ..headroom import within_headroom
+from ..headroom import watched, within_headroom
 from ..parking import Lists
 from ..request import TARGETS, Request, parse_request
 from ..scheduler import Runtime
@@ -35,11 +35,11 @@ def run(
         source = read_source(call, lists, request, runtime)
         least_count = source.thresholds.min(initial=UNLIMITED)
         if not request.is_miner:
-            yield from _join(request, source, call["inputs"], runtime)
+            yield from watched(_join(request, source, call["inputs"], runtime))
         elif len(source.thresholds):
             named = read_named(call)
             engine = LocalEngine(_without_unwanted(source, named), request, runtime)
-            yield from (miner_for(caller) or mine)(engine, named, labels)
+            yield from watched((miner_for(caller) or mine)(engine, named, labels))
     except Exploded:
         raise advice.too_many(request, len(labels), least_count) from None
     except MemoryError:

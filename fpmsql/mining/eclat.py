@@ -20,6 +20,7 @@ from .query import Query
 from .source import Source
 
 WITNESS, LEADER, FOLLOWER = range(3)
+DIVE_AFTER_ROWS = 1_000_000  # by when a dive costs little beside the search
 
 
 class Prepared(NamedTuple):
@@ -80,9 +81,18 @@ def _roles(items: Array, query: Query) -> Array:
     return np.full(len(items), LEADER)
 
 
-def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
-    memory = runtime.memory
-    _, items, baskets, roots, seeds, longest = prepare(source, query, runtime)
+def eclat(prepared: Prepared, runtime: Runtime, query: Query) -> Iterator[Patterns]:
+    """Once the result grows large, a dive looks for proof that it will be too large."""
+    rows = 0
+    for page in _search(prepared, runtime, query):
+        if rows < DIVE_AFTER_ROWS <= rows + page.rows:
+            dive(prepared, runtime, query)
+        rows += page.rows
+        yield page
+
+
+def _search(prepared: Prepared, runtime: Runtime, query: Query) -> Iterator[Patterns]:
+    memory, (_, items, baskets, roots, seeds, longest) = runtime.memory, prepared
     weights = baskets.rows.weights
     problem = Problem(
         query.goal,
@@ -102,8 +112,8 @@ def eclat(source: Source, runtime: Runtime, query: Query) -> Iterator[Patterns]:
     return runtime.parallel(new_worker)
 
 
-def dive(source: Source, runtime: Runtime, query: Query) -> None:
+def dive(prepared: Prepared, runtime: Runtime, query: Query) -> None:
     """Raise Exploded if a moment's search for long itemsets finds one that is too long."""
     if query.goal.explosive_size != UNLIMITED:
         longest = query.aiming(target=MAXIMAL, frequent_first=True, min_size=1, max_size=UNLIMITED)
-        next(eclat(source, replace(runtime, threads=1), longest), None)
+        next(_search(prepared, replace(runtime, threads=1), longest), None)

@@ -22,7 +22,6 @@ from .source import Source
 # The trie is chosen for sequences where each distinct one occurs this often, on average,
 TRIE_REPEATS = 16
 TRIE_LEAST_EVENTS = 200_000  # and the search is long enough to repay its passes.
-DIVE_AFTER_ROWS = 10_000_000  # by when a dive costs little beside the search
 
 
 class Engine(Protocol):
@@ -88,16 +87,7 @@ class LocalEngine:
         return not self.uses_trie and self.clock.is_free
 
     def search(self, query: Query) -> Iterator[Patterns]:
-        if self.request.is_ordered:
-            prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
-            if self.uses_trie or self._trie_is_faster(prepared.events, query):
-                prefixspan.dive(prepared, self.runtime, query)
-                return trie_sequences(prepared, self.runtime, query, self.request)
-            return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)
-        if self.uses_trie:
-            eclat.dive(self.source, self.runtime, query)
-            return trie_itemsets(self.source, self.runtime, query, self.request)
-        return self._eclat(query)
+        return self._sequences(query) if self.request.is_ordered else self._itemsets(query)
 
     def depth_first(self, query: Query) -> Iterator[Patterns]:
         algorithm = "prefixspan" if self.request.is_ordered else "eclat"
@@ -106,13 +96,19 @@ class LocalEngine:
         )
         return replace(self, request=request).search(query)
 
-    def _eclat(self, query: Query) -> Iterator[Patterns]:
-        rows = 0
-        for page in eclat.eclat(self.source, self.runtime, query):
-            if rows < DIVE_AFTER_ROWS <= rows + page.rows:
-                eclat.dive(self.source, self.runtime, query)
-            rows += page.rows
-            yield page
+    def _itemsets(self, query: Query) -> Iterator[Patterns]:
+        prepared = eclat.prepare(self.source, query, self.runtime)
+        if self.uses_trie:
+            eclat.dive(prepared, self.runtime, query)
+            return trie_itemsets(prepared, self.runtime, query, self.request)
+        return eclat.eclat(prepared, self.runtime, query)
+
+    def _sequences(self, query: Query) -> Iterator[Patterns]:
+        prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
+        if self.uses_trie or self._trie_is_faster(prepared.events, query):
+            prefixspan.dive(prepared, self.runtime, query)
+            return trie_sequences(prepared, self.runtime, query, self.request)
+        return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)
 
     @property
     def _has_steps(self) -> bool:

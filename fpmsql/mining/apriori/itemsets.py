@@ -16,19 +16,19 @@ from ...udfs.rows import Rows
 from ...udfs.seeds import Seeds, new_seeds
 from ...udfs.trie.candidates import LATER_SIBLINGS, Method
 from ...udfs.trie.equisupport import NO_EXTRAS, Extras, Nodes, report
-from ..eclat import eclat, prepare
+from ..eclat import Prepared, eclat, prepare
 from ..query import Query
-from ..source import Source
 from .passes import Passes, pairs_query, pruning_of, with_pairs
 
 
 def trie_itemsets(
-    source: Source, runtime: Runtime, query: Query, request: Request
+    prepared: Prepared, runtime: Runtime, query: Query, request: Request
 ) -> Iterator[Patterns]:
     """All frequent itemsets, or for another target its candidates."""
-    source, items, baskets, roots, seeds, longest = prepare(source, query, runtime)
+    source, items, baskets, roots, seeds, longest = prepared
     if source.pairs is None:
-        counted = with_pairs(source, eclat(source, runtime, pairs_query(source)))
+        pairs = pairs_query(source)
+        counted = with_pairs(source, eclat(prepare(source, pairs, runtime), runtime, pairs))
         seeds = counted.seeds(items, exact=True, both_ways=True)
     passes = Passes(
         _as_events(baskets.rows),
