@@ -15,8 +15,6 @@ import fpmsql
 from fpmsql.mining import dispatch
 from fpmsql.udfs.memory import Memory
 
-Answer = tuple[int, int | None]  # rows, and their sum of counts if it is known
-
 
 class Run(NamedTuple):
     seconds: float

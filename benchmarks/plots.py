@@ -14,7 +14,8 @@ INK, FAINT = "#1f5f8b", "#e08a3c"
 def plot_ratios(outcomes: list[Outcome], path: Path) -> None:
     outcomes = sorted(outcomes, key=lambda outcome: (outcome.workload.group, outcome.ratio))[::-1]
     figure = Figure(figsize=(8, 1 + 0.22 * len(outcomes)), layout="constrained")
-    axes, names = figure.subplots(), [outcome.workload.name for outcome in outcomes]
+    axes = figure.subplots()
+    names = [f"{o.workload.name} ({o.ours.seconds:.2f} s; {o.peer_name})" for o in outcomes]
     axes.plot([o.ratio for o in outcomes], names, "o", color=INK, label="all threads")
     axes.plot(
         [o.one_thread_ratio for o in outcomes], names, "|", color=FAINT, mew=2, label="one thread"

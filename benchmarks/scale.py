@@ -1,6 +1,7 @@
 """Large inputs and large results. Each case has a process of its own, so its peak is its own."""
 
 import contextlib
+import gc
 import tempfile
 import threading
 import time
@@ -29,10 +30,10 @@ def report() -> None:
         write_files(Path(folder), 20)
         for files in (2, 6, 20):
             paths = [f"{folder}/{number}.parquet" for number in range(files)]
-            source = f"SELECT tid, item FROM read_parquet({paths})"
-            _isolated(
-                "itemsets at 0.1%", source, "fpm.itemsets(t, tid, item, min_support := 0.001)"
-            )
+            for miner, columns in [("itemsets", "tid, item"), ("sequences", "tid, item, pos")]:
+                source = f"SELECT {columns} FROM read_parquet({paths})"
+                call = f"fpm.{miner}(t, {columns}, min_support := 0.001)"
+                _isolated(f"{miner} at 0.1%", source, call)
         _isolated("one long sequence", EVENTS.format("1", 10**6), SHORT)
         _isolated("a million short sequences", EVENTS.format("range // 3", 3 * 10**6), SHORT)
         _isolated(
@@ -63,16 +64,14 @@ def report_endings() -> None:
                     cursor.execute(f"SELECT count(*) FROM {endless}").fetchall()
                 finally:
                     delays.append(time.perf_counter() - start - 0.06)
-        sizes.append(resident_megabytes())
+        if number in (100, 1000):
+            time.sleep(1)  # for the last search's threads to end
+            gc.collect()
+            sizes.append(round(resident_megabytes()))
     print_header(
         "Queries cut short", "MB after 100", "MB after 1,000", "Longest wait for an interrupt, s"
     )
-    print_row(
-        "LIMIT, error and interrupt in turn",
-        round(min(sizes[90:110])),
-        round(min(sizes[-20:])),
-        max(delays),
-    )
+    print_row("LIMIT, error and interrupt in turn", *sizes, max(delays))
 
 
 def write_files(folder: Path, count: int) -> None:

@@ -9,6 +9,7 @@ from .jit import Array, inlined, kernel
 from .memory import Memory
 
 PAGE_ROWS = 1 << 17  # handing a page to SQL costs about a millisecond, whatever its size
+ITEMS_PER_ROW = 16  # on average; a page of longer patterns holds fewer
 JOINS = 1 << 30  # added to an item of a basket sequence that shares the step of the one before
 
 
@@ -115,7 +116,7 @@ def new_page(memory: Memory, longest: int, rows: int = PAGE_ROWS) -> Page:
     rows = min(rows, max(memory.limit >> 13, 256))
     patterns = Patterns(
         memory.zeros(rows + 1, np.int64),
-        memory.empty(rows * min(longest, 24) + longest + 1, np.int32),
+        memory.empty(rows * min(longest, ITEMS_PER_ROW) + longest + 1, np.int32),
         memory.empty(rows, np.int64),
         memory.empty(rows, np.int32),
     )

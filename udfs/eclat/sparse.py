@@ -18,7 +18,7 @@ from .state import (
     push_tail,
 )
 
-FEW_WORDS = 1 << 16
+FEW_WORDS = 1 << 16  # bitmaps of this size are allowed however sparse they are
 
 
 @pasted
@@ -39,21 +39,9 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
         found = count_partners(rows, selected, counting, scratch.scan, scratch.tallies)
     cursor.work += 32 * len(selected)
 
-    staged, covered = 0, False
-    for partner in window(scratch.tallies.partners, 0, found):
-        source = partner.item
-        if partner.count >= cursor.min_count and source != own:
-            code = stacks.entries[source + to_entry].code
-            if partner.count == node.count and source > own:
-                push_extra(stacks, node, code)
-            else:
-                covered |= partner.count == node.count
-                entry = scratch.staged[staged] if source > own else stacks.entries[node.tail]
-                entry.count, entry.rows = partner.count, partner.rows
-                entry.code, entry.source = code, source
-                staged += source > own
-                node.tail += source < own
-    if covered:
+    partners = window(scratch.tallies.partners, 0, found)
+    staged, is_covered = _take_partners(partners, own, to_entry, stacks, node)
+    if is_covered:
         return PRUNED
     push_tail(stacks, node, staged)
     if staged == 0 or (node.head + 1 >= problem.goal.max_size and lowest > 0):
@@ -61,6 +49,31 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     if prefers_bitmaps(stacks.entries, node, len(selected)):
         return project_to_bitmaps(rows, selected, problem.weighted, stacks, node)
     return _project_to_rows(rows, selected, stacks, node)
+
+
+@pasted
+def _take_partners(
+    partners: Array, own: int, to_entry: int, stacks: Stacks, node: Record
+) -> tuple[int, bool]:
+    """Those before `own` become witnesses, and those after it extras or the staged tail.
+
+    Returns how many are staged, and whether a witness is in all of the node's rows.
+    """
+    staged, is_covered = 0, False
+    for partner in partners:
+        source = partner.item
+        if partner.count >= stacks.cursor[0].min_count and source != own:
+            code = stacks.entries[source + to_entry].code
+            if partner.count == node.count and source > own:
+                push_extra(stacks, node, code)
+            else:
+                is_covered |= partner.count == node.count
+                entry = stacks.scratch.staged[staged] if source > own else stacks.entries[node.tail]
+                entry.count, entry.rows = partner.count, partner.rows
+                entry.code, entry.source = code, source
+                staged += source > own
+                node.tail += source < own
+    return staged, is_covered
 
 
 @helper

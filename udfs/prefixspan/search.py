@@ -18,7 +18,7 @@ from ..goal import (
 from ..jit import Array, Record, helper, inlined, kernel_with, pasted
 from ..machine import claim, window
 from ..memory import Memory
-from ..patterns import JOINS, Patterns, add_row, has_room
+from ..patterns import JOINS, Page, Patterns, add_row, has_room
 from ..seeds import is_barren
 from ..sorting import shell_sort
 from .backward import has_insertion
@@ -98,20 +98,17 @@ def _open(can_insert: Check, problem: Problem, stacks: Stacks, bars: Array) -> b
     descends = size < max_size and _leads_on(problem, stacks, node, tokens)
     if is_result and goal.target != ALL:
         needed = node.count if goal.target == CLOSED else min_count
-        for child in stacks.children[node.first : node.last]:
-            is_result &= child.count < needed
-        if is_result:
-            is_result = not can_insert(problem, stacks, node, tokens, needed, False)
+        is_result = not (
+            _has_child(stacks, node, needed)
+            or can_insert(problem, stacks, node, tokens, needed, False)
+        )
         if descends and not is_result:
             descends = not can_insert(problem, stacks, node, tokens, node.count, True)
     if descends and not _project(problem, stacks, node, size):
         return False
 
     if is_result and size >= goal.min_size and (size > 1 or cursor.owns_task):
-        start = add_row(stacks.page, size, node.count, first_item.segment)
-        row = window(stacks.page.patterns.items, start, size)
-        for index in range(size):
-            row[index] = problem.items[tokens[index] >> 1].code + JOINS * (tokens[index] & 1)
+        _report(problem.items, tokens, node.count, stacks.page)
     if size > 1:
         _advance(problem, cursor, stacks.nodes[size - 2], size == 2)
     else:
@@ -184,6 +181,22 @@ def _leads_on(problem: Problem, stacks: Stacks, node: Record, tokens: Array) -> 
         if can_end and required >= problem.required:
             return True
     return False
+
+
+@inlined
+def _has_child(stacks: Stacks, node: Record, least_count: int) -> bool:
+    found = False
+    for child in stacks.children[node.first : node.last]:
+        found |= child.count >= least_count
+    return found
+
+
+@inlined
+def _report(items: Array, tokens: Array, count: int, page: Page) -> None:
+    start = add_row(page, len(tokens), count, items[tokens[0] >> 1].segment)
+    row = window(page.patterns.items, start, len(tokens))
+    for index in range(len(tokens)):
+        row[index] = items[tokens[index] >> 1].code + JOINS * (tokens[index] & 1)
 
 
 @pasted

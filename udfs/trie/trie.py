@@ -45,9 +45,6 @@ class Trie(NamedTuple):
     def with_leaves(self, leaves: Level) -> "Trie":
         return Trie((*self.levels, leaves))
 
-    def keeping_leaves(self, keep: Array) -> "Trie":
-        return Trie((*self.levels[:-1], self.leaves.take(keep)))
-
     def without_dead_ends(self) -> "Trie":
         """Only the paths that lead to a leaf of the deepest level."""
         levels = list(self.levels)
