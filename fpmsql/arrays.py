@@ -45,5 +45,5 @@ def field(structs: pa.ListScalar, name: str, dtype: DTypeLike) -> np.ndarray:
 
 
 def flattened(lists: pa.ListScalar) -> pa.Array | None:
-    """The elements of a list of lists."""
-    return lists.values.values if lists.is_valid else None
+    """The elements of a list of lists. Its child array also holds those of other rows."""
+    return lists.values.flatten() if lists.is_valid else None

@@ -40,7 +40,7 @@ class Call:
             raise MiningError(f"{self.function} has no option {min(strays)}: it takes {takes}")
 
     def run(self, con: duckdb.DuckDBPyConnection, catalog: str = "fpm") -> duckdb.DuckDBPyRelation:
-        """The call's rows. Every caller gets them here, and they are mined as they are read."""
+        """The call's rows, which are mined as they are read."""
         return con.sql(self.sql(catalog))
 
     def sql(self, catalog: str = "fpm") -> str:

@@ -63,6 +63,6 @@ def collect(handles: np.ndarray) -> list[Lists]:
 def _rows(lists: pa.ListArray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if len(rows) < len(lists):  # the calls of a lateral join share chunks
         lists = lists.take(from_numpy(rows))
-    if hasattr(lists, "sizes"):  # the connection's settings may ask for list views
-        return to_numpy(lists.sizes), to_numpy(lists.flatten())
-    return np.diff(to_numpy(lists.offsets)), to_numpy(lists.values)
+    is_view = hasattr(lists, "sizes")  # the connection's settings may ask for list views
+    sizes = to_numpy(lists.sizes) if is_view else np.diff(to_numpy(lists.offsets))
+    return sizes, to_numpy(lists.flatten())

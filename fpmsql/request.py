@@ -91,6 +91,10 @@ class Request:
         return "sequence" in self.miner
 
     @property
+    def makes_rules(self) -> bool:
+        return "rules" in self.miner
+
+    @property
     def limits_gaps(self) -> bool:
         return any(getattr(self, name) is not None for name in (*GAPS, "max_skip"))
 
@@ -99,14 +103,14 @@ class Request:
         return (self.routing, self.pruning, self.caching) != (None, None, None)
 
     @property
-    def uses_trie(self) -> bool:
+    def asks_for_trie(self) -> bool:
         return self.algorithm == "apriori" or self.tunes_trie
 
     @property
     def pair_join_limit(self) -> float:
         if self.pairs != "auto":
             return math.inf if self.pairs == "sql" else -1
-        return CHEAP_JOIN if self.uses_trie and self.has_threshold else -1
+        return CHEAP_JOIN if self.asks_for_trie and self.has_threshold else -1
 
     def thresholds(self, totals: np.ndarray) -> np.ndarray:
         """The least count whose own support meets `min_support`. A product can be off by one."""

@@ -11,8 +11,16 @@ SET enable_external_file_cache = false;
 CREATE MACRO file_sizes(path) AS TABLE
 SELECT file_name, num_rows FROM parquet_file_metadata(path) ORDER BY file_name;
 
-CREATE MACRO file_rows(file, first_row, stop_row) AS TABLE
-FROM read_parquet(file) WHERE file_row_number >= first_row AND file_row_number < stop_row;
+-- Read through the whole glob, a file has the types and Hive partitions that one machine would see.
+CREATE MACRO whole_file(path, file) AS TABLE
+FROM read_parquet(path, filename := '__fpm_file') WHERE __fpm_file = file;
+
+CREATE MACRO part_of_file(path, file, first_row, stop_row) AS TABLE
+FROM read_parquet(path, filename := '__fpm_file')
+WHERE __fpm_file = file AND file_row_number >= first_row AND file_row_number < stop_row;
+
+-- The scratch folder's path may look like a partition.
+CREATE MACRO scratch_rows(files) AS TABLE FROM read_parquet(files, hive_partitioning := false);
 
 CREATE MACRO numbered_items(entries) AS TABLE
 SELECT item, (row_number() OVER () - 1)::INTEGER AS code
@@ -37,7 +45,7 @@ SELECT segment, n, pos, total AS count FROM query_table(totals) JOIN segments US
 CREATE MACRO segment_totals(tallies) AS TABLE
 SELECT segment, min(pos) AS pos, sum(count)::BIGINT AS total,
     row_number() OVER (ORDER BY segment ASC) - 1 AS n
-FROM read_parquet(tallies)
+FROM scratch_rows(tallies)
 WHERE item IS NULL
 GROUP BY segment;
 
@@ -46,7 +54,7 @@ CREATE MACRO item_totals(tallies, segments, min_support, min_count) AS TABLE
 WITH totals AS MATERIALIZED (
     SELECT s.n, t.item, sum(t.count)::BIGINT AS count, sum(t.rows)::BIGINT AS rows,
         sum(t.count) + 2 >= greatest(min_count, min_support * first(s.total)) AS may_be_frequent
-    FROM read_parquet(tallies) t JOIN query_table(segments) s ON t.segment IS NOT DISTINCT FROM s.segment
+    FROM scratch_rows(tallies) t JOIN query_table(segments) s ON t.segment IS NOT DISTINCT FROM s.segment
     WHERE t.item IS NOT NULL
     GROUP BY s.n, t.item
 ),
@@ -58,10 +66,10 @@ SELECT n, item, code, count, rows FROM totals JOIN codes USING (item);
 
 CREATE MACRO new_codes(tallies, items) AS TABLE
 SELECT DISTINCT t.code AS old, i.code AS new
-FROM read_parquet(tallies) t JOIN (SELECT DISTINCT item, code FROM read_parquet(items)) i USING (item);
+FROM scratch_rows(tallies) t JOIN (SELECT DISTINCT item, code FROM scratch_rows(items)) i USING (item);
 
 CREATE MACRO new_segments(tallies, all_segments) AS TABLE
-SELECT s.n AS new, (SELECT count(*) FROM read_parquet(all_segments)) AS segments
-FROM read_parquet(tallies) t JOIN read_parquet(all_segments) s ON t.segment IS NOT DISTINCT FROM s.segment
+SELECT s.n AS new, (SELECT count(*) FROM scratch_rows(all_segments)) AS segments
+FROM scratch_rows(tallies) t JOIN scratch_rows(all_segments) s ON t.segment IS NOT DISTINCT FROM s.segment
 WHERE t.item IS NULL
 ORDER BY t.n;

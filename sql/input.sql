@@ -11,20 +11,33 @@ CASE
     ELSE true
 END;
 
--- A column is named after its expression, so a row's type shows up 'order_id' and ['store', 'day'].
+-- A column is named after its expression, so a row's type shows up 'order_id', ['store', 'day'] and
+-- a text parameter. Inside coalesce, a real column with quotes in its name looks different.
 CREATE MACRO fpm._quoted_text(row_type) AS
-regexp_extract(row_type, '(^STRUCT\(|, )"(""row""\(|list_value\()?((''[^'']*''(, )?)+)\)?" ', 3);
+regexp_extract(row_type,
+    '"COALESCE\((?:(?:""row""\(|list_value\()?((?:''[^'']*''(?:, )?)+)\)?\)" |(\$\w+)\)" VARCHAR)',
+    ['text', 'parameter']);
+
+CREATE MACRO fpm._is_unquoted(found) AS
+CASE WHEN found.text || found.parameter = '' THEN true
+    ELSE error(found.text || found.parameter || ' is quoted text, not a column: drop the quotes')
+END;
 
 -- The only place that reads `src`. Callers materialise it, or its entries, so it is read once.
--- Both checks look only at types, so they cost nothing per row.
+-- The checks look only at types, so they cost nothing per row.
 CREATE MACRO fpm._read(src, segment, tid, item, pos, weight) AS TABLE
+SELECT r.* EXCLUDE (last_column)
 FROM (
-    FROM (SELECT segment, tid, item, pos, weight FROM query_table(src)) __fpm_given
-    WHERE CASE WHEN fpm._quoted_text(typeof(__fpm_given)) = '' THEN true
-        ELSE error(fpm._quoted_text(typeof(__fpm_given)) || ' is quoted text, not a column: drop the quotes')
-    END
-) r(segment, tid, item, pos, weight)
-WHERE fpm._are_minable(typeof(r.item), typeof(r.pos));
+    FROM (
+        SELECT coalesce(segment), coalesce(tid), coalesce(item), coalesce(pos), coalesce(weight),
+            NULL::ENUM('last')
+        FROM query_table(src)
+    ) __fpm_given
+    WHERE fpm._is_unquoted(fpm._quoted_text(typeof(__fpm_given)))
+) r(segment, tid, item, pos, weight, last_column)
+WHERE CASE WHEN typeof([last_column]) = 'ENUM(''last'')[]' THEN fpm._are_minable(typeof(r.item), typeof(r.pos))
+    ELSE error('an argument stands for several columns: write (a, b) for an id, or [a, b] for items')
+END;
 
 CREATE MACRO fpm._is_placed(tid, pos) AS tid IS NOT NULL AND (fpm._is_absent(pos) OR pos IS NOT NULL);
 

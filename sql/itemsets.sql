@@ -12,7 +12,7 @@ FROM (SELECT unnest(__fpm_patterns(id, state)) AS found FROM fpm._turns(job)), q
 CREATE MACRO fpm.itemsets_by(
     src, segment, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
     min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL,
+    weight := fpm._absent(), max_patterns := NULL, algorithm := NULL, pairs := NULL,
     pruning := NULL, caching := NULL
 ) AS TABLE
 WITH __fpm_job AS MATERIALIZED (FROM fpm._itemset_job(src, segment, tid, item, weight, {
@@ -26,7 +26,7 @@ FROM fpm._patterns(__fpm_job);
 CREATE MACRO fpm.itemsets(
     src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
     min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL,
+    weight := fpm._absent(), max_patterns := NULL, algorithm := NULL, pairs := NULL,
     pruning := NULL, caching := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.itemsets_by(

@@ -32,7 +32,7 @@ CREATE MACRO fpm.rules_by(
     src, segment, tid, item, min_support := NULL, min_count := NULL, top_k := NULL,
     min_confidence := 0, min_lift := NULL, max_antecedent := NULL, max_consequent := 1,
     antecedent_in := NULL, consequent_in := NULL, min_size := NULL, max_size := NULL,
-    containing := NULL, excluding := NULL, weight := fpm._absent(), max_patterns := 10000000,
+    containing := NULL, excluding := NULL, weight := fpm._absent(), max_patterns := NULL,
     algorithm := NULL, pairs := NULL
 ) AS TABLE
 WITH __fpm_job AS MATERIALIZED (FROM fpm._itemset_job(src, segment, tid, item, weight, {
@@ -49,7 +49,7 @@ CREATE MACRO fpm.rules(
     src, tid, item, min_support := NULL, min_count := NULL, top_k := NULL, min_confidence := 0,
     min_lift := NULL, max_antecedent := NULL, max_consequent := 1, antecedent_in := NULL,
     consequent_in := NULL, min_size := NULL, max_size := NULL, containing := NULL,
-    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL,
+    excluding := NULL, weight := fpm._absent(), max_patterns := NULL, algorithm := NULL,
     pairs := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.rules_by(
@@ -63,7 +63,7 @@ CREATE MACRO fpm.sequence_rules_by(
     min_confidence := 0, min_lift := NULL, max_antecedent := NULL, max_consequent := 1,
     antecedent_in := NULL, consequent_in := NULL, min_gap := NULL, max_gap := NULL,
     max_span := NULL, max_skip := NULL, min_size := NULL, max_size := NULL, containing := NULL,
-    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL,
+    excluding := NULL, weight := fpm._absent(), max_patterns := NULL, algorithm := NULL,
     pairs := NULL
 ) AS TABLE
 WITH __fpm_job AS MATERIALIZED (FROM fpm._sequence_job(src, segment, sid, item, pos, weight, {
@@ -82,7 +82,7 @@ CREATE MACRO fpm.sequence_rules(
     min_lift := NULL, max_antecedent := NULL, max_consequent := 1, antecedent_in := NULL,
     consequent_in := NULL, min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL,
     min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL
+    weight := fpm._absent(), max_patterns := NULL, algorithm := NULL, pairs := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.sequence_rules_by(
     src, fpm._absent(), sid, item, pos, min_support, min_count, top_k, min_confidence, min_lift,

@@ -4,7 +4,7 @@ CREATE MACRO fpm.sequences_by(
     src, segment, sid, item, pos, min_support := NULL, min_count := NULL, top_k := NULL,
     target := 'all', min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL,
     starts_with := NULL, ends_with := NULL, min_size := NULL, max_size := NULL, containing := NULL,
-    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL,
+    excluding := NULL, weight := fpm._absent(), max_patterns := NULL, algorithm := NULL,
     pairs := NULL, routing := NULL, pruning := NULL, caching := NULL
 ) AS TABLE
 WITH __fpm_job AS MATERIALIZED (FROM fpm._sequence_job(src, segment, sid, item, pos, weight, {
@@ -22,7 +22,7 @@ CREATE MACRO fpm.sequences(
     src, sid, item, pos, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
     min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL, starts_with := NULL,
     ends_with := NULL, min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL,
+    weight := fpm._absent(), max_patterns := NULL, algorithm := NULL, pairs := NULL,
     routing := NULL, pruning := NULL, caching := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.sequences_by(
@@ -44,7 +44,7 @@ CREATE MACRO fpm.basket_sequences_by(
     src, segment, sid, item, pos, min_support := NULL, min_count := NULL, top_k := NULL,
     target := 'all', min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL,
     starts_with := NULL, ends_with := NULL, min_size := NULL, max_size := NULL, containing := NULL,
-    excluding := NULL, weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL,
+    excluding := NULL, weight := fpm._absent(), max_patterns := NULL, algorithm := NULL,
     pairs := NULL
 ) AS TABLE
 WITH __fpm_job AS MATERIALIZED (FROM fpm._sequence_job(src, segment, sid, item, pos, weight, {
@@ -61,7 +61,7 @@ CREATE MACRO fpm.basket_sequences(
     src, sid, item, pos, min_support := NULL, min_count := NULL, top_k := NULL, target := 'all',
     min_gap := NULL, max_gap := NULL, max_span := NULL, max_skip := NULL, starts_with := NULL,
     ends_with := NULL, min_size := NULL, max_size := NULL, containing := NULL, excluding := NULL,
-    weight := fpm._absent(), max_patterns := 10000000, algorithm := NULL, pairs := NULL
+    weight := fpm._absent(), max_patterns := NULL, algorithm := NULL, pairs := NULL
 ) AS TABLE
 SELECT * EXCLUDE (segment) FROM fpm.basket_sequences_by(
     src, fpm._absent(), sid, item, pos, min_support, min_count, top_k, target, min_gap, max_gap,

@@ -1,6 +1,7 @@
 """A real cluster of worker processes gives the rows that one machine gives."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -152,6 +153,28 @@ def test_lists_of_items_and_files_whose_types_differ(client, scratch, tmp_path_f
     ]
 
 
+@pytest.mark.parametrize(
+    ("names", "columns"),
+    [
+        (["s[1]", "s1", "s?", "s*"], "1 AS shop"),
+        (["a", "b"], "1 AS shop, range + 1000 AS File_Row_Number, 'x' AS filename"),
+        (["shop=0x10/a", "shop=16/a", "shop=x/a"], "0 AS other"),
+        (["shop=1/a", "b"], "range % 2 AS shop"),
+    ],
+)
+def test_files_are_read_as_one_machine_reads_them(client, con, tmp_path, names, columns):
+    for number, name in enumerate(names):
+        path = tmp_path / "data" / f"{name}.parquet"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        query = f"SELECT range // 3 AS tid, range % 4 + {number} AS item, {columns} FROM range(30)"
+        pq.write_table(con.sql(query).to_arrow_table(), path)
+    files, scratch = f"{tmp_path}/data/**/*.parquet", tmp_path / "n=5" / "item=[5]"
+    scratch.mkdir(parents=True)
+    wanted = rows(con.sql(f"FROM fpm.itemsets_by('{files}', shop, tid, item, min_count := 1)"))
+    with dask.config.set({"temporary-directory": str(scratch)}):
+        assert rows(fpmsql.itemsets(files, by="shop", min_count=1, cluster=client)) == wanted
+
+
 def test_too_many_candidates_are_refused(client, data, scratch, monkeypatch):
     monkeypatch.setattr(pool.Pool, "task_bytes", 70_000)
     monkeypatch.setattr(engine, "CHEAP_CANDIDATES", 1)
@@ -200,7 +223,8 @@ def test_the_command_line(client, data):
     def lines(*more):
         done = subprocess.run([*command, *more], capture_output=True, text=True, check=True)
         assert "Warning" not in done.stderr
-        return sorted(done.stdout.splitlines())
+        assert "Left out" in done.stderr
+        return sorted(done.stdout.splitlines() + re.findall("Left out.*", done.stderr))
 
     wanted = lines()
     assert len(wanted) > 10

@@ -120,6 +120,9 @@ def test_two_calls_in_one_statement(con):
         "itemsets(t, tid, item, min_count := 9, containing := [chr(97 + {} % 4)]",
         "itemsets(t, tid, item, min_count := 9, pairs := if({} > 9, 'sql', 'kernel')",
         "sequences(t, tid, item, pos, min_count := 9, max_gap := {} // 9",
+        "itemsets(t, tid, item, min_support := {} / 600, top_k := 7",
+        "rules(t, tid, item, min_support := 0.1, weight := tid % {}",
+        "itemsets_by(t, tid % {}, tid, item, top_k := 2",
     ],
 )
 def test_lateral_and_prepared_calls(con, call):
@@ -132,6 +135,31 @@ def test_lateral_and_prepared_calls(con, call):
     assert wanted
     assert sorted(row for n in values for row in rows_of(con, f"EXECUTE p({n})")) == wanted
     assert rows_of(con, f"FROM unnest({list(values)}) v(n), {given('n')}") == wanted
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "itemsets(part, tid, item, min_support := 0.2)",
+        "rules(part, tid::VARCHAR, item, min_support := 0.2, algorithm := 'apriori')",
+        "sequences(part, tid, item, pos, min_support := 0.2, max_gap := 2)",
+        "basket_sequences(part, tid, item, pos // 2, top_k := 9)",
+        "pair_counts(part, tid, item, min_support := 0.2)",
+        "matches(known, antecedent, part, tid, item)",
+        "recount(known, antecedent, part, tid, item)",
+        "sequence_matches(known, antecedent, part, tid, item, pos)",
+        "recommend(known, part, tid, item)",
+    ],
+)
+def test_lateral_calls_on_different_rows(con, call):
+    def on(value):
+        return f"(WITH part AS (FROM t WHERE tid % 7 < {value}) FROM fpm.{call})"
+
+    con.execute(TABLE).execute("CREATE TABLE known AS FROM fpm.rules(t, tid, item, top_k := 30)")
+    values = (1, 2, 2, 5)
+    wanted = sorted(row for n in values for row in rows_of(con, f"SELECT {n}, * FROM {on(n)}"))
+    assert wanted
+    assert rows_of(con, f"FROM unnest({list(values)}) v(n), {on('n')}") == wanted
 
 
 def test_registering_runs_no_macro_of_the_database(tmp_path):

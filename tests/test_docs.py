@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from cli_support import succeed
 
 import fpmsql
 from fpmsql.arguments import SIGNATURES
@@ -35,9 +36,15 @@ def test_the_reference_names_every_function_and_option(shop):
     assert [name for name in functions + options if not re.search(rf"\b{name}\b", manual)] == []
 
 
-def test_the_readme_shows_its_examples_real_output(shop):
+def test_the_readme_word_for_word(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     [query], [output] = blocks("README.md", "sql"), blocks("README.md", "text")
-    assert str(shop.sql(query)).strip() == output.strip()
+    commands = re.findall(r"(?m)^fpmsql ([^#\n]*)", "".join(blocks("README.md", "sh")))
+    demo, prompt, export, mine = commands
+    succeed(demo)
+    assert succeed(prompt, query, "--format", "table").out.strip() == output.strip()
+    succeed(export)
+    assert "butter" in succeed(mine).out
 
 
 def test_the_example_of_a_cluster(shop, tmp_path, monkeypatch):

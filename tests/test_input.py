@@ -100,6 +100,8 @@ def test_a_named_item_that_does_not_fit_matches_nothing(con):
         ("itemsets(t, ['tid', 'pos'], item, top_k := 5)", "drop the quotes"),
         ("itemsets_by(t, 'pos', tid, item, top_k := 5)", "drop the quotes"),
         ("item_counts(t, 'tid', item)", "drop the quotes"),
+        ("itemsets(t, tid, COLUMNS('item|pos'), top_k := 5)", "several columns"),
+        ("itemsets(t, COLUMNS('tid|pos'), item, top_k := 5)", "several columns"),
         ("itemsets(t, tid, {'a': item, 'b': pos}, top_k := 5)", "STRUCT"),
         ("itemsets(t, tid, [(item, pos)], top_k := 5)", "STRUCT"),
         ("itemsets(t, tid, item, top_k := 5, weight := pos)", "same on all rows"),
@@ -124,6 +126,16 @@ def test_a_mistake_gets_one_line_and_the_connection_works_on(con, call, words):
         con.execute(f"FROM fpm.{call}").fetchall()
     assert "\n" not in str(error.value)
     assert patterns_of(con, "fpm.itemsets(t, tid, item, min_count := 2)") == WANTED
+
+
+def test_a_name_given_as_a_parameter_is_quoted_text(con):
+    with pytest.raises(duckdb.InvalidInputException, match="not a column"):
+        con.execute("FROM fpm.itemsets(t, ?, item, min_count := 1)", ["tid"]).fetchall()
+
+
+def test_a_column_may_have_quotes_in_its_name(con):
+    con.execute("""CREATE VIEW odd AS SELECT tid AS "'id'", item AS "$1" FROM t""")
+    assert patterns_of(con, """fpm.itemsets(odd, "'id'", "$1", min_count := 2)""") == WANTED
 
 
 def test_counts_beyond_32_bits(con):

@@ -15,12 +15,19 @@ FILTERS = {"target", "min_size", "max_size", "min_confidence", "min_lift", *ITEM
 PATTERNS_BEHIND = {"rules": "itemsets", "sequence_rules": "sequences"}
 
 
-def note_skipped_rows(database: Database, call: Call) -> None:
-    roles = [role for role in ("tid", "pos") if role in call.columns]
-    missing = " OR ".join(f"{call.expression(role)} IS NULL" for role in roles)
-    if skipped := _value(database, call, f"count(*) FILTER ({missing})"):
-        names = " or ".join(call.columns[role][0] for role in roles)
+def count_skipped_rows(database: Database, call: Call) -> int:
+    missing = " OR ".join(f"{call.expression(role)} IS NULL" for role in _placing_roles(call))
+    return _value(database, call, f"count(*) FILTER ({missing})")
+
+
+def note_skipped_rows(call: Call, skipped: int) -> None:
+    if skipped:
+        names = " or ".join(call.columns[role][0] for role in _placing_roles(call))
         note(f"Left out {counted(skipped, 'row')} with no {names}.")
+
+
+def _placing_roles(call: Call) -> list[str]:
+    return [role for role in ("tid", "pos") if role in call.columns]
 
 
 def explain_nothing(database: Database, call: Call) -> str:

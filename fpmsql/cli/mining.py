@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import ExitStack
+from functools import partial
 from importlib import import_module
 
 import duckdb
@@ -11,7 +12,7 @@ from ..calls import Call, TableName, qualified, view_parquet
 from ..errors import MiningError, needing_extra
 from ..loading import find_column
 from . import interrupts, options
-from .advice import explain_nothing, note_skipped_rows
+from .advice import count_skipped_rows, explain_nothing, note_skipped_rows
 from .atomic import refuse_overwriting
 from .database import MEMORY, Database, Given, Mode, Table, open_database
 from .files import load_for_mining
@@ -67,7 +68,7 @@ def run_function(
                 note("No patterns.")
         else:
             with speaking_of_flags():
-                note_skipped_rows(database, call)
+                note_skipped_rows(call, count_skipped_rows(database, call))
                 rows = call.run(database.con, database.catalog)
                 if not _deliver(database, call, rows, output, given):
                     note(explain_nothing(database, call))
@@ -84,7 +85,8 @@ def _on_cluster(database: Database, call: Call, path: str, given: Given) -> duck
         with interrupts.deafening_children():  # or each local worker prints a traceback
             client = stack.enter_context(cluster_at(given["cluster"], given["threads"], memory))
         with speaking_of_flags(), progress("Working"):
-            return mine_on_cluster(database.con, client, path, call, database.catalog)
+            noting = partial(note_skipped_rows, call)
+            return mine_on_cluster(database.con, client, path, call, database.catalog, noting)
 
 
 def _check_usage(function: str, table: str | None, given: Given) -> None:

@@ -6,7 +6,7 @@ import duckdb
 
 from ..calls import Call
 from ..errors import MiningError
-from .advice import explain_nothing, note_skipped_rows
+from .advice import count_skipped_rows, explain_nothing, note_skipped_rows
 from .database import Database, Given, open_database
 from .messages import counted, describe, note, show_sql, speaking_of_flags
 from .saved import save, saved_call
@@ -33,7 +33,7 @@ def run_refresh(path: str, name: str, given: Given) -> None:
 
 def _mine(database: Database, call: Call) -> None:
     try:
-        note_skipped_rows(database, call)
+        note_skipped_rows(call, count_skipped_rows(database, call))
         with progress("Working"):
             statement = f"CREATE TEMP TABLE {FRESH} AS {call.sql(database.catalog)}"
             [(count,)] = database.con.execute(statement).fetchall()

@@ -1,14 +1,14 @@
 """The client's part: runs the stages, and turns the workers' patterns into the call's rows."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 import duckdb
 from distributed import Client
 
-from ..calls import Call, qualified
+from ..calls import Call
 from ..connection import read_sql
 from ..errors import MiningError
 from ..mining import takeover
@@ -24,7 +24,12 @@ from .scratch import Stored
 
 
 def mine_on_cluster(
-    con: duckdb.DuckDBPyConnection, client: Client, path: str, call: Call, catalog: str = "fpm"
+    con: duckdb.DuckDBPyConnection,
+    client: Client,
+    path: str,
+    call: Call,
+    catalog: str = "fpm",
+    note_skipped: Callable[[int], None] = lambda rows: None,
 ) -> duckdb.DuckDBPyRelation:
     """The finished rows of `call`, whose table is a view of the Parquet files at `path`."""
     if str(call.options.get("pairs")).lower() == "sql":
@@ -33,19 +38,15 @@ def mine_on_cluster(
     # A bad option fails here, at once.
     con.execute(f"CREATE TEMP TABLE {table} AS {replace(call, where='false').sql(catalog)}")
     with open_pool(client) as pool:
-        if runs := write_runs(pool, path, call, _column_types(con, call)):
+        runs, skipped = write_runs(pool, path, call, con.sql(call.source()).columns)
+        note_skipped(skipped)
+        if runs:
             buckets = prepare_buckets(pool, runs, call)
             census = take_census(pool.scratch, buckets, call)
             miner = partial(_mine, pool, recode_buckets(pool, buckets, census), census)
             with takeover.of(con, miner, catalog):
                 con.execute(f"INSERT INTO {table} {_on_summary(call, census, catalog)}")
     return con.table(table)
-
-
-def _column_types(con: duckdb.DuckDBPyConnection, call: Call) -> dict[str, str]:
-    view = con.sql(f"FROM {qualified(call.table)}")
-    types = dict(zip(view.columns, map(str, view.types), strict=True))
-    return {name: types[name] for names in call.columns.values() for name in names}
 
 
 def _on_summary(call: Call, census: Census, catalog: str) -> str:
@@ -67,6 +68,7 @@ def _mine(
     labels: Array,
 ) -> takeover.Pages:
     with pool.scratch.database() as con:
-        columns = con.read_parquet(census.items).select("code, n, count, rows").fetchnumpy()
+        items = con.table_function("scratch_rows", [census.items])
+        columns = items.select("code, n, count, rows").fetchnumpy()
     pool = replace(pool, checkpoint=summary.runtime.checkpoint)
     return mine(ClusterEngine(summary, pool, buckets, Items(*columns.values())), named, labels)

@@ -70,8 +70,8 @@ class ClusterEngine:
         return self.summary.thresholds
 
     @property
-    def uses_trie(self) -> bool:
-        return self.request.uses_trie
+    def asks_for_trie(self) -> bool:
+        return self.request.asks_for_trie
 
     @property
     def judges_targets(self) -> bool:

@@ -16,7 +16,7 @@ import pyarrow as pa
 from ..arrays import from_numpy, to_numpy
 from ..calls import Call
 from ..connection import read_sql, register
-from ..quoting import identifier, literal
+from ..quoting import literal
 from ..request import GAPS
 from .pool import HEADROOM, Pool
 from .scratch import Scratch
@@ -31,32 +31,30 @@ BYTES_PER_ROW, COPIES = 80, 4
 BYTES_PER_GAP = 60  # a row, for the reach of its position under one gap limit
 
 
-class FileRows(NamedTuple):
-    file: str
-    first: int
-    stop: int
-
-
 class Run(NamedTuple):
     path: Path
     rows: int
     size: int
 
 
-def write_runs(pool: Pool, path: str, call: Call, types: dict[str, str]) -> list[Run]:
-    """`types` are those of the call's columns, which may be narrower in some files."""
+def write_runs(pool: Pool, path: str, call: Call, columns: list[str]) -> tuple[list[Run], int]:
+    """The runs of files that have these `columns`, and the number of rows left out."""
+    path = path if "://" in path else str(Path(path).expanduser().absolute())
     with pool.scratch.database() as con:
         files = con.execute("FROM file_sizes(?)", [path]).fetchall()
     share = math.ceil(sum(rows for _, rows in files) / pool.threads)
     step = min(max(share, 1), MOST_ROWS_PER_READ)
-    parts = [
-        FileRows(file if "://" in file else str(Path(file).absolute()), first, first + step)
-        for file, rows in files
-        for first in range(0, rows, step)
-    ]
+    if "file_row_number" in map(str.lower, columns):  # it hides the number that files are cut by
+        parts = [f"whole_file({literal(path)}, {literal(file)})" for file, _ in files]
+    else:
+        parts = [
+            f"part_of_file({literal(path)}, {literal(file)}, {first}, {first + step})"
+            for file, rows in files
+            for first in range(0, rows, step)
+        ]
     reading = replace(call, table=["part"])
-    written = pool.run(_write_runs, [(part, reading, types) for part in parts])
-    return [run for runs in written for run in runs]
+    written = pool.finish(_write_runs, [(part, reading) for part in parts])
+    return [run for runs, _ in written for run in runs], sum(skipped for _, skipped in written)
 
 
 def bucket_slots(pool: Pool, runs: list[Run], call: Call) -> list[range]:
@@ -86,18 +84,17 @@ def _memory_for(rows: int, size: int) -> int:
     return BYTES_PER_ROW * rows + COPIES * size
 
 
-def _write_runs(scratch: Scratch, part: FileRows, call: Call, types: dict[str, str]) -> list[Run]:
-    casts = ", ".join(f"{identifier(n)}::{kind} AS {identifier(n)}" for n, kind in types.items())
-    columns = [call.expression(r) if r in call.columns else "fpm._absent()" for r in ROLES]
+def _write_runs(scratch: Scratch, part: str, call: Call) -> tuple[list[Run], int]:
+    roles = ", ".join(call.expression(r) if r in call.columns else "fpm._absent()" for r in ROLES)
     with scratch.database() as con:
         register(con).execute(read_sql("cluster_entries"))
-        rows = f"file_rows({literal(part.file)}, {part.first}, {part.stop})"
-        con.execute(f"CREATE VIEW part AS SELECT * REPLACE ({casts}) FROM {rows}")
+        con.execute(f"CREATE VIEW part AS FROM {part}")
         con.execute(f"CREATE VIEW chosen AS {call.source()}")
-        entries = con.sql(f"FROM slotted_entries(chosen, {', '.join(columns)}, {SLOTS})")
+        [(skipped,)] = con.execute(f"FROM skipped_rows(chosen, {roles})").fetchall()
+        entries = con.sql(f"FROM slotted_entries(chosen, {roles}, {SLOTS})")
         batches = entries.select("slot", *call.columns).to_arrow_reader(ROWS_PER_BATCH)
         groups = _gathered(batches, RUN_SHARE * scratch.memory_limit)
-        return [_write_run(scratch, group) for group in groups]
+        return [_write_run(scratch, group) for group in groups], skipped
 
 
 def _gathered(batches: Iterable[pa.RecordBatch], size: float) -> Iterator[list[pa.RecordBatch]]:

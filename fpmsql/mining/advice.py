@@ -56,12 +56,12 @@ def _ways_out(request: Request, items: int, least_count: int) -> str:
     ways = ["raise min_support or min_count"]
     if request.min_support and least_count == 1:
         ways = ["add min_count (here min_support asks for a count of only 1)"]
-    smallest = max(request.min_size, 2 if "rules" in request.miner else 1)
+    smallest = max(request.min_size, 2 if request.makes_rules else 1)
     if smallest < size <= min(request.max_size or 64, 64):
         ways.append(f"set max_size := {size - 1}")
     if request.top_k is None:
         ways.append("set top_k := 1000")
-    lists_all_first = request.is_ordered and (request.limits_gaps or request.uses_trie)
-    if request.target != "maximal" and "rules" not in request.miner and not lists_all_first:
+    lists_all_first = request.is_ordered and (request.limits_gaps or request.asks_for_trie)
+    if request.target != "maximal" and not request.makes_rules and not lists_all_first:
         ways.append("use target := 'maximal'")
     return ", ".join(ways)

@@ -57,7 +57,7 @@ def mine(engine: Engine, named: Mapping[str, Array], labels: Array) -> Pages:
         first_among=named.get("starts_with"),
         last_among=named.get("ends_with"),
     )
-    if "rules" in request.miner:
+    if request.makes_rules:
         rules = find_rules(engine, query, named.get("antecedent_in"), named.get("consequent_in"))
         pages = (pack_rules(page, labels) for page in rules if page.rows)
     else:

@@ -42,7 +42,7 @@ class Engine(Protocol):
     def clock(self) -> Clock: ...
 
     @property
-    def uses_trie(self) -> bool: ...
+    def asks_for_trie(self) -> bool: ...
 
     @property
     def judges_targets(self) -> bool:
@@ -79,12 +79,12 @@ class LocalEngine:
         return self.source.clock
 
     @property
-    def uses_trie(self) -> bool:
-        return self.request.uses_trie
+    def asks_for_trie(self) -> bool:
+        return self.request.asks_for_trie
 
     @property
     def judges_targets(self) -> bool:
-        return not self.uses_trie and self.clock.is_free
+        return not self.asks_for_trie and self.clock.is_free
 
     def search(self, query: Query) -> Iterator[Patterns]:
         return self._sequences(query) if self.request.is_ordered else self._itemsets(query)
@@ -98,14 +98,14 @@ class LocalEngine:
 
     def _itemsets(self, query: Query) -> Iterator[Patterns]:
         prepared = eclat.prepare(self.source, query, self.runtime)
-        if self.uses_trie:
+        if self.asks_for_trie:
             eclat.dive(prepared, self.runtime, query)
             return trie_itemsets(prepared, self.runtime, query, self.request)
         return eclat.eclat(prepared, self.runtime, query)
 
     def _sequences(self, query: Query) -> Iterator[Patterns]:
         prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
-        if self.uses_trie or self._trie_is_faster(prepared.events, query):
+        if self.asks_for_trie or self._trie_is_faster(prepared.events, query):
             prefixspan.dive(prepared, self.runtime, query)
             return trie_sequences(prepared, self.runtime, query, self.request)
         return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)

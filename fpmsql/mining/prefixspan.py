@@ -76,7 +76,7 @@ def prefixspan(
         return search(problem, new_stacks(problem, query.page_rows, memory), query.bars, memory)
 
     pages = runtime.parallel(new_worker)
-    return _watched(pages, query) if _keeps_subsequences(query, source.clock) else pages
+    return _unless_explosive(pages, query) if _keeps_subsequences(query, source.clock) else pages
 
 
 def dive(prepared: Prepared, runtime: Runtime, query: Query) -> None:
@@ -96,7 +96,7 @@ def _keeps_subsequences(query: Query, clock: Clock) -> bool:
     )
 
 
-def _watched(pages: Iterator[Patterns], query: Query) -> Iterator[Patterns]:
+def _unless_explosive(pages: Iterator[Patterns], query: Query) -> Iterator[Patterns]:
     """Raise Exploded on meeting a pattern with too many different items to leave out."""
     for page in pages:
         if query.goal.explosive_size != UNLIMITED and page.rows:

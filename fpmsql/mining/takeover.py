@@ -1,7 +1,7 @@
 """Lets a caller use the SQL steps of a mining call, and then go on by other means.
 
-A cluster does so at both ends: a worker searches only its own part of what the steps prepared, and
-the client has the searches run elsewhere.
+A cluster does so at both ends: a worker keeps what the steps prepared from its bucket, and the
+client has the searches run elsewhere.
 """
 
 import contextlib
