@@ -211,7 +211,7 @@ def test_ctrl_c_ends_the_run_and_removes_its_files(tmp_path, stage):
             time.sleep(0.005)
         os.killpg(run.pid, signal.SIGINT)
         said = run.communicate()[1]
-    assert (run.returncode, said.splitlines()[-1:]) == (130, ["Interrupted."])
+    assert (run.returncode, said.splitlines()[-1:]) == (130, ["Interrupted."]), said
     assert "Traceback" not in said
     assert not list(folder.iterdir())
 

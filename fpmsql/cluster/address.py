@@ -1,12 +1,14 @@
 """A client for the command line: of a scheduler that runs, or of new workers on this machine."""
 
+import atexit
 import contextlib
 import logging
+import os
 from collections.abc import Iterator
 
 import dask.config
 import dask.system
-from distributed import Client
+from distributed import Client, Worker
 
 from ..errors import MiningError
 from ..temporary import temporary_folder
@@ -19,6 +21,11 @@ def cluster_at(address: str, workers: int | None, memory_limit: int) -> Iterator
     """For the address 'local', the new workers share `memory_limit`."""
     with _local(workers, memory_limit) if address == "local" else _remote(address) as client:
         yield client
+
+
+def dask_setup(worker: Worker) -> None:
+    """Each local worker calls this. If it ended in mid-task, DuckDB would report leaks at exit."""
+    atexit.register(os._exit, 0)
 
 
 def _remote(address: str) -> Client:
@@ -42,6 +49,7 @@ def _local(workers: int | None, memory_limit: int) -> Iterator[Client]:
             dashboard_address=None,
             # With no dashboard, the scheduler would still serve HTTP on port 8787 of every address.
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            preload=[__name__],
             silence_logs=logging.CRITICAL,
         ) as client,
     ):
