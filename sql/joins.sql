@@ -12,17 +12,11 @@ CASE WHEN typeof(value) = typeof(example) THEN cast_to_type(value, example)
     ELSE fpm._fit(value::VARCHAR, example)
 END;
 
--- The lists' items, in the type of the baskets' items.
+-- The lists' items, in the type and collation of the baskets' items.
 CREATE MACRO fpm._list_items(lists, entries) AS TABLE
-WITH __fpm_values AS (
-    SELECT pattern, unnest(list) AS value, generate_subscripts(list, 1) - 1 AS place FROM query_table(lists)
-)
-SELECT pattern, place, item
-FROM __fpm_values JOIN (
-    SELECT value, fpm._converted(value, example) AS item
-    FROM (SELECT DISTINCT value FROM __fpm_values),
-        (SELECT first(item) AS example FROM (FROM query_table(entries) LIMIT 0))
-) USING (value);
+SELECT pattern, place, fpm._converted(value, example) AS item
+FROM (SELECT pattern, unnest(list) AS value, generate_subscripts(list, 1) - 1 AS place FROM query_table(lists)),
+    (SELECT first(item) AS example FROM (FROM query_table(entries) LIMIT 0));
 
 CREATE MACRO fpm._coded_lists(lists, list_items, items, census) AS TABLE
 FROM (
@@ -33,7 +27,7 @@ FROM (
     LEFT JOIN (
         SELECT unnest(segments).value AS segment, generate_subscripts(segments, 1) AS number
         FROM query_table(census)
-    ) s ON l.segment::VARCHAR IS NOT DISTINCT FROM s.segment::VARCHAR
+    ) s ON l.segment IS NOT DISTINCT FROM s.segment
 ), (
     SELECT list({'pattern': pattern, 'place': place, 'code': code}) AS pattern_items
     FROM query_table(list_items) JOIN query_table(items) USING (item)

@@ -15,11 +15,16 @@ regexp_matches(regexp_replace(typeof(options), '\w+"? "NULL"[,)]', '', 'g'), nam
 CREATE MACRO fpm._texts(named) AS
 CASE WHEN fpm._is_list(named) THEN named::VARCHAR[] WHEN named IS NOT NULL THEN [named::VARCHAR] END;
 
+-- DECIMAL has the digits that DOUBLE lacks, and DOUBLE the range.
+CREATE MACRO fpm._are_different_numbers(one, other) AS
+try_cast(one AS DOUBLE) <> try_cast(other AS DOUBLE)
+    OR try_cast(one AS DECIMAL(38, 9)) <> try_cast(other AS DECIMAL(38, 9));
+
 -- `text` as a value of the type of `example`, or NULL if it does not fit. A cast alone would
 -- round 1.5 to 2, and cut the time off a timestamp.
 CREATE MACRO fpm._fit(text, example) AS
 CASE
-    WHEN try_cast(text AS DOUBLE) <> try_cast(try(cast_to_type(text, example))::VARCHAR AS DOUBLE) THEN NULL
+    WHEN fpm._are_different_numbers(text, try(cast_to_type(text, example))::VARCHAR) THEN NULL
     WHEN typeof(example) = 'DATE' AND try_cast(text AS TIMESTAMP) <> try_cast(text AS DATE) THEN NULL
     ELSE try(cast_to_type(text, example))
 END;

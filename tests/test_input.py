@@ -138,6 +138,12 @@ def test_a_column_may_have_quotes_in_its_name(con):
     assert patterns_of(con, """fpm.itemsets(odd, "'id'", "$1", min_count := 2)""") == WANTED
 
 
+def test_a_large_fraction_is_not_rounded_onto_an_item(con):
+    call = "FROM fpm.itemsets(t, tid, 9007199254740993, min_count := 1, containing := [{}])"
+    assert rows_of(con, call.format("9007199254740993.0"))
+    assert not rows_of(con, call.format("9007199254740992.6"))
+
+
 def test_counts_beyond_32_bits(con):
     source = "(t, tid, item, min_support := 0.6, weight := 10000000000)"
     assert patterns_of(con, f"fpm.itemsets{source}") == {k: n * 10**10 for k, n in WANTED.items()}

@@ -128,3 +128,29 @@ def test_empty_tables(con):
         "measures(no_r)",
     ]:
         assert rows_of(con, f"FROM fpm.{source}") == []
+
+
+@pytest.mark.parametrize(
+    ("mined", "asked"),
+    [
+        ("1", "1::DOUBLE"),
+        ("DATE '2026-01-01'", "TIMESTAMP '2026-01-01'"),
+        ("1.5::DECIMAL(4, 1)", "1.5::DECIMAL(6, 2)"),
+        ("{'a': 1, 'b': NULL}", "(1, NULL)"),
+    ],
+)
+def test_recommend_takes_segments_that_are_equal_in_sql(con, mined, asked):
+    assert rows_of(
+        con,
+        f"""WITH x AS (FROM (VALUES (1, 'a'), (1, 'b'), (2, 'a')) v(t, i)),
+            r AS (FROM fpm.rules_by(x, {mined}, t, i, min_count := 1))
+        SELECT tid, item FROM fpm.recommend(r, x, t, i, segment := {asked})""",
+    ) == [(2, "b")]
+
+
+def test_patterns_take_the_collation_of_the_items(con):
+    con.execute("CREATE TABLE p AS FROM (VALUES (['A' COLLATE nocase, 'z']), (['a'])) v(items)")
+    con.execute("CREATE TABLE y AS SELECT 1 AS t, unnest(['a', 'z']) AS i")
+    counts = "SELECT len(items), count FROM fpm.recount(p, items, y, t, {})"
+    assert rows_of(con, counts.format("i")) == [(1, 1), (2, 0)]
+    assert rows_of(con, counts.format("i COLLATE nocase")) == [(1, 1), (2, 1)]
