@@ -23,7 +23,7 @@ def plot_ratios(outcomes: list[Outcome], path: Path) -> None:
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set(xscale="log", xlabel="times as fast as the fastest peer", ymargin=0.02)
     axes.set_xticks([1, 2, 5, 10, 20, 50], ["1", "2", "5", "10", "20", "50"])
-    axes.legend(loc="lower right")
+    axes.legend(loc="upper right")
     _save(figure, path)
 
 

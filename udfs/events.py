@@ -7,7 +7,7 @@ import numpy as np
 from .jit import Array, helper, kernel, signed
 from .memory import Memory
 from .patterns import starts_of
-from .ranking import Population, Ranking, TidMap, basket_states
+from .ranking import Facts, Population, Ranking, TidMap, basket_facts, segment_of, weight_of
 from .sorting import lower_bound, shell_sort
 
 NO_LIMIT = np.empty(0, np.uint32)
@@ -95,13 +95,13 @@ def build_events(
     """Keep the events of ranked items. Under max_skip the others stay until steps are counted."""
     filler = len(ranking.items)
     starts = memory.zeros(len(population.weights) + 2, np.int64)
-    states = basket_states(population, memory)
+    facts = basket_facts(population, memory)
     ranks = np.full(len(population.segment_starts), filler, np.int64)
     keys = np.empty(0, np.int64)
-    _scatter(tidmap, ranking, states, ranks, clock.max_skip >= 0, starts[2:], keys)
+    _scatter(tidmap, ranking, facts, ranks, clock.max_skip >= 0, starts[2:], keys)
     np.cumsum(starts, out=starts)
     keys = memory.empty(starts[-1], np.int64)
-    _scatter(tidmap, ranking, states, ranks, clock.max_skip >= 0, starts[1:], keys)
+    _scatter(tidmap, ranking, facts, ranks, clock.max_skip >= 0, starts[1:], keys)
 
     def column(is_needed: bool = True) -> Array:
         return memory.empty(starts[-1] * is_needed, np.uint32)
@@ -138,7 +138,7 @@ def sequences_by_item(events: Events, ranking: Ranking, memory: Memory) -> tuple
 def _scatter(
     tidmap: TidMap,
     ranking: Ranking,
-    states: Array,
+    facts: Facts,
     ranks: Array,
     keeps_rest: bool,
     cursors: Array,
@@ -153,9 +153,8 @@ def _scatter(
         if len(own) or keeps_rest:
             for entry in range(tidmap.starts[index], tidmap.starts[index + 1]):
                 sequence = tidmap.baskets[entry]
-                state = states[sequence]
-                found = ranks[np.uint32(state.segment)]
-                if state.weight and (found != filler or keeps_rest):
+                found = ranks[segment_of(facts, sequence)]
+                if weight_of(facts, sequence) and (found != filler or keeps_rest):
                     if len(keys):
                         keys[cursors[sequence]] = signed(tidmap.times[entry]) << 32 | found
                     cursors[sequence] += 1

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import Array, inlined, kernel, record, unsigned
-from .machine import prefetch
 from .memory import Memory
 from .patterns import group_starts
 
@@ -37,7 +36,14 @@ class Population(NamedTuple):
         return np.add.reduceat(self.weights, self.segment_starts[:-1])
 
 
-BASKET = record(weight=np.int64, segment=np.int32, last_list=np.int32)
+class Facts(NamedTuple):
+    """What a scan of the TIDMap looks up by basket. The less there is, the more stays in cache."""
+
+    weights: Array  # empty if all are 1
+    segments: Array  # empty if there is one
+    is_met: Array  # in the current list; all false between lists
+
+
 ITEM = record(count=np.int64, baskets=np.int64, list=np.int32, segment=np.int32, code=np.int32)
 
 
@@ -51,13 +57,14 @@ class Ranking(NamedTuple):
     list_starts: Array
 
 
-def basket_states(population: Population, memory: Memory) -> Array:
-    states = memory.empty(len(population.weights), BASKET)
-    sizes = np.diff(population.segment_starts)
-    states["weight"] = population.weights
-    states["segment"] = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    states["last_list"] = -1
-    return states
+def basket_facts(population: Population, memory: Memory) -> Facts:
+    weights, sizes = population.weights, np.diff(population.segment_starts)
+    segments = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes * (len(sizes) > 1))
+    return Facts(
+        weights if (weights != 1).any() else weights[:0],
+        memory.adopt(segments),
+        memory.zeros(len(weights), np.bool_),
+    )
 
 
 def holding(tidmap: TidMap, codes: Array, basket_count: int) -> Array:
@@ -73,8 +80,8 @@ def count_items(tidmap: TidMap, population: Population, thresholds: Array, memor
     most = np.minimum(np.diff(tidmap.starts), len(thresholds)).sum()
     found = memory.empty(most, ITEM)
     tallies, touched = np.zeros(len(thresholds), ITEM), np.empty(len(thresholds), np.uint32)
-    states = basket_states(population, memory)
-    return found[: _count_items(tidmap, states, thresholds, tallies, touched, found)]
+    facts = basket_facts(population, memory)
+    return found[: _count_items(tidmap, facts, thresholds, tallies, touched, found)]
 
 
 def rank_items(
@@ -104,31 +111,46 @@ def find_ranks(items: Array, segments: Array, codes: Array) -> Array:
 
 
 @inlined
-def basket_ahead(tidmap: TidMap, entry: int) -> int:
-    """The basket that a scan of the TIDMap will soon come to."""
-    return tidmap.baskets[unsigned(min(entry + 24, len(tidmap.baskets) - 1))]
+def weight_of(facts: Facts, basket: int) -> int:
+    return facts.weights[basket] if len(facts.weights) else 1
+
+
+@inlined
+def segment_of(facts: Facts, basket: int) -> int:
+    return facts.segments[basket] if len(facts.segments) else unsigned(0)
+
+
+@inlined
+def meets_first(facts: Facts, basket: int) -> bool:
+    """Whether a basket counts, and the current list has not had it yet."""
+    was_met, facts.is_met[basket] = facts.is_met[basket], True
+    return not was_met and weight_of(facts, basket) > 0
+
+
+@inlined
+def forget(facts: Facts, baskets: Array) -> None:
+    for basket in baskets:
+        facts.is_met[basket] = False
 
 
 @kernel
 def _count_items(
-    tidmap: TidMap, states: Array, thresholds: Array, tallies: Array, touched: Array, found: Array
+    tidmap: TidMap, facts: Facts, thresholds: Array, tallies: Array, touched: Array, found: Array
 ) -> int:
     total = 0
     for index in range(len(tidmap.codes)):
         if tidmap.codes[index] == NO_CODE:
             continue
-        segments = 0
-        for entry in range(tidmap.starts[index], tidmap.starts[index + 1]):
-            prefetch(states, basket_ahead(tidmap, entry))
-            state = states[tidmap.baskets[unsigned(entry)]]
-            if state.weight and state.last_list != index:
-                state.last_list = index
-                tally = tallies[np.uint32(state.segment)]
+        listed, segments = tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]], 0
+        for basket in listed:
+            if meets_first(facts, basket):
+                tally = tallies[segment_of(facts, basket)]
                 if tally.baskets == 0:
-                    touched[segments] = state.segment
+                    touched[segments] = segment_of(facts, basket)
                     segments += 1
-                tally.count += state.weight
+                tally.count += weight_of(facts, basket)
                 tally.baskets += 1
+        forget(facts, listed)
         for segment in touched[:segments]:
             tally = tallies[segment]
             if tally.count >= thresholds[segment]:

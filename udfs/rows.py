@@ -9,7 +9,16 @@ from .jit import Array, inlined, kernel, unsigned
 from .machine import LANES, prefetch
 from .memory import Memory
 from .patterns import starts_of
-from .ranking import Population, Ranking, TidMap, basket_ahead, basket_states
+from .ranking import (
+    Facts,
+    Population,
+    Ranking,
+    TidMap,
+    basket_facts,
+    forget,
+    meets_first,
+    segment_of,
+)
 
 LOOKAHEAD = 8  # rows; they lie scattered in memory, so scans fetch this far ahead
 
@@ -46,10 +55,12 @@ def build_baskets(
         population.weights,
         memory.empty(occurrence_starts[-1], np.uint32),
     )
-    rows.starts[:2] = LANES
     cursors = np.full(len(population.segment_starts), -1, np.int64)
     baskets = Baskets(rows, occurrence_starts)
-    _list_occurrences(tidmap, ranking, basket_states(population, memory), cursors, baskets)
+    sizes = memory.zeros(count, np.uint32)
+    _list_occurrences(tidmap, ranking, basket_facts(population, memory), cursors, baskets, sizes)
+    np.cumsum(sizes, out=rows.starts[2:])
+    rows.starts[:] += LANES
     # Every part reads all the occurrences, so more than a few parts would gain nothing.
     parts = 1 if len(rows.items) < 1 << 17 else 4 if len(rows.items) > 1 << 24 else 2
     for_each(
@@ -60,9 +71,9 @@ def build_baskets(
 
 @kernel
 def _list_occurrences(
-    tidmap: TidMap, ranking: Ranking, states: Array, cursors: Array, baskets: Baskets
+    tidmap: TidMap, ranking: Ranking, facts: Facts, cursors: Array, baskets: Baskets, sizes: Array
 ) -> None:
-    """Also leaves the start of each row r in starts[r + 1]."""
+    """Also counts the items of each row, in `sizes`."""
     rows, bounds = baskets
     for index in range(len(tidmap.codes)):
         ranks = ranking.by_list[ranking.list_starts[index] : ranking.list_starts[index + 1]]
@@ -70,21 +81,17 @@ def _list_occurrences(
             continue
         for rank in ranks:
             cursors[ranking.items[rank].segment] = bounds[rank]
-        for entry in range(tidmap.starts[index], tidmap.starts[index + 1]):
-            prefetch(states, basket_ahead(tidmap, entry))
-            prefetch(rows.starts, basket_ahead(tidmap, entry) + 2)
-            basket = tidmap.baskets[unsigned(entry)]
-            state = states[basket]
-            place = cursors[np.uint32(state.segment)]
-            if place >= 0 and state.weight and state.last_list != index:
-                state.last_list = index
-                rows.occurrences[place] = basket
-                cursors[np.uint32(state.segment)] = place + 1
-                rows.starts[basket + 2] += 1
+        listed = tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]]
+        for entry, basket in enumerate(listed):
+            prefetch(sizes, listed[unsigned(min(entry + 3 * LOOKAHEAD, len(listed) - 1))])
+            place = cursors[segment_of(facts, basket)]
+            if place >= 0 and meets_first(facts, basket):
+                rows.occurrences[unsigned(place)] = basket
+                cursors[segment_of(facts, basket)] = place + 1
+                sizes[basket] += 1
+        forget(facts, listed)
         for rank in ranks:
             cursors[ranking.items[rank].segment] = -1
-    for row in range(2, len(rows.starts)):
-        rows.starts[row] += rows.starts[row - 1]
 
 
 @kernel
