@@ -6,7 +6,7 @@ that can go on, so there is an END for every event at which one ends.
 
 import numpy as np
 
-from .events import Events
+from .events import Events, reach
 from .jit import Array, Record, helper, inlined, record, signed, unsigned
 
 # `deadline` is the event before which the rest must match: the best over the matches that end here.
@@ -16,14 +16,14 @@ END = record(event=np.uint32, deadline=np.uint32, sequence=np.uint32)
 @inlined
 def deadline_from(events: Events, sequence: int, event: int) -> int:
     """The deadline of a match that starts at `event`."""
-    return signed(events.span_stop[event]) if len(events.span_stop) else events.starts[sequence + 1]
+    return reach(events.span_stop, event) if len(events.span_stop) else events.starts[sequence + 1]
 
 
 @inlined
 def followers(events: Events, event: int, deadline: int) -> tuple[int, int]:
     """The range of events that may come next."""
-    stop = min(deadline, events.next_stop[event]) if len(events.next_stop) else deadline
-    return signed(events.next_start[event]), signed(stop)
+    stop = min(deadline, reach(events.next_stop, event)) if len(events.next_stop) else deadline
+    return reach(events.next_start, event), signed(stop)
 
 
 @inlined

@@ -67,6 +67,14 @@ def lowest_bit(typing: Any, word: Any) -> Any:
 
 
 @intrinsic
+def bit_length(typing: Any, word: Any) -> Any:
+    """The position after the highest set bit."""
+    return types.int64(types.int64), lambda context, builder, _, args: builder.sub(
+        _WORD(64), builder.ctlz(args[0], _FLAG(0))
+    )
+
+
+@intrinsic
 def shift_right(typing: Any, word: Any, places: Any) -> Any:
     """Shift in zeros. Words are int64, because numba turns uint64 mixed with int64 into floats."""
     signature = types.int64(types.int64, types.int64)

@@ -46,8 +46,8 @@ class _Matcher(NamedTuple):
 
 def match(matching: Matching, chunks: Iterator[range], memory: Memory) -> Iterator[Matches]:
     """One thread's matches, for the chunks of `order` that it takes from the shared iterator."""
-    rows, bounds = matching.baskets
-    ranks, most = len(bounds), int(np.diff(bounds).max(initial=0))
+    rows, items = matching.baskets
+    ranks, most = len(items) + 1, int(items["baskets"].max(initial=0))
     # A partner is in at least as many baskets as the rarest item, which bounds their bitmaps.
     runs = int(np.bitwise_or.reduce(rows.weights, initial=1)).bit_count()
     words = runs * ((len(rows.items) + 3 * most) // 64 + ranks + 4)
@@ -70,11 +70,11 @@ def match(matching: Matching, chunks: Iterator[range], memory: Memory) -> Iterat
 
 @kernel
 def _match_slice(matching: Matching, matcher: _Matcher) -> int:
-    cursor, patterns, (rows, bounds) = matcher.cursor[0], matching.patterns, matching.baskets
+    cursor, patterns, (rows, ranked) = matcher.cursor[0], matching.patterns, matching.baskets
     found = 0
     while cursor.next < cursor.stop and found < PAGE_ROWS:
         rarest, pattern = matching.rarest[cursor.next], matching.order[cursor.next]
-        selected = rows.occurrences[bounds[rarest] : bounds[rarest + 1]]
+        selected = rows.occurrences[ranked[rarest].start : ranked[rarest].stop]
         if cursor.next == cursor.group_stop:
             _open_group(matching, matcher, selected)
         items = patterns.items[patterns.starts[pattern] : patterns.starts[pattern + 1]]
@@ -102,7 +102,7 @@ def _open_group(matching: Matching, matcher: _Matcher, selected: Array) -> None:
                 matcher.slots[item], matcher.partners[partners] = partners, item
                 partners += 1
         cursor.group_stop += 1
-    bits = weight_bits(rows.weights, selected)
+    bits = weight_bits(rows.weights, selected) if len(rows.weights) else 1
     cursor.width, cursor.partners = bitmap_width(rows.weights, selected, bits), partners
     words = matcher.words[: (partners + 1) * cursor.width]
     fill_bitmaps(rows, selected, bits, matcher.partners[:partners], matcher.scan, words)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from .ends import deadline_from, followers
-from .events import Events
-from .jit import Array, helper, kernel, signed
+from .events import Events, reach
+from .jit import Array, helper, kernel
 from .matching import Matches
 from .memory import Memory
 from .patterns import Patterns, starts_of
@@ -70,7 +70,7 @@ def _first_match(
             event += 1
         if event < stop:
             deadline = deadline if place else deadline_from(events, sequence, event)
-            chosen[place], place, event = event, place + 1, signed(events.next_start[event])
+            chosen[place], place, event = event, place + 1, reach(events.next_start, event)
         elif events.is_greedy or place == 0:
             return False
         else:

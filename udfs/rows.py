@@ -1,28 +1,18 @@
 """Baskets as rows of ascending items, beside the TIDMap of the same baskets."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from .jit import Array, inlined, kernel, unsigned
-from .machine import LANES, prefetch
+from .blocks import BLOCKS_PER_PART, Runs, block_bounds, new_runs, next_block, skip_to
+from .jit import Array, inlined, kernel, signed, unsigned
+from .machine import LANES, window
 from .memory import Memory
 from .patterns import starts_of
-from .ranking import (
-    Facts,
-    Population,
-    Ranking,
-    TidMap,
-    basket_facts,
-    forget,
-    meets_first,
-    segment_of,
-)
+from .tidmap import ForEach, Population, TidMap, weight_of
 
 LOOKAHEAD = 8  # rows; they lie scattered in memory, so scans fetch this far ahead
-
-ForEach = Callable[[int, Callable[[int], None]], None]  # calls its work on threads
+LEAST_PARTS = 4  # for threads to share, if there are that many blocks
 
 
 class Rows(NamedTuple):
@@ -33,85 +23,71 @@ class Rows(NamedTuple):
 
     starts: Array  # int64
     items: Array  # uint32
-    weights: Array  # int64
+    weights: Array  # int64, or ALL_ONES
     occurrences: Array  # uint32
 
 
 class Baskets(NamedTuple):
-    """The whole input. Its items are ranks, and rank i occurs from occurrence_starts[i] on."""
+    """The whole input. The rows hold ranks."""
 
     rows: Rows
-    occurrence_starts: Array
+    items: Array  # ITEM, by rank; its run is in `rows.occurrences`
 
 
 def build_baskets(
-    tidmap: TidMap, population: Population, ranking: Ranking, memory: Memory, for_each: ForEach
+    tidmap: TidMap, population: Population, items: Array, memory: Memory, for_each: ForEach
 ) -> Baskets:
-    """Keep the ranked items, each once per basket."""
-    occurrence_starts, count = starts_of(ranking.items["baskets"]), len(population.weights)
+    """Keep the ranked items, each once per basket. If they are so already, share the TIDMap."""
+    occurrences, sizes = tidmap.baskets, items["baskets"]
+    if (sizes != items["stop"] - items["start"]).any():
+        occurrences, bounds = memory.empty(sizes.sum(), np.uint32), starts_of(sizes)
+        _copy_distinct(tidmap.baskets, items, population.weights, occurrences)
+        items = items.copy()
+        items["start"], items["stop"] = bounds[:-1], bounds[1:]
     rows = Rows(
-        memory.zeros(count + 2, np.int64),
-        memory.empty(LANES + occurrence_starts[-1], np.uint32),
-        population.weights,
-        memory.empty(occurrence_starts[-1], np.uint32),
+        memory.empty(population.size + 1, np.int64),
+        memory.empty(LANES + sizes.sum(), np.uint32),
+        population.remaining_weights,
+        occurrences,
     )
-    cursors = np.full(len(population.segment_starts), -1, np.int64)
-    baskets = Baskets(rows, occurrence_starts)
-    sizes = memory.zeros(count, np.uint32)
-    _list_occurrences(tidmap, ranking, basket_facts(population, memory), cursors, baskets, sizes)
-    np.cumsum(sizes, out=rows.starts[2:])
-    rows.starts[:] += LANES
-    # Every part reads all the occurrences, so more than a few parts would gain nothing.
-    parts = 1 if len(rows.items) < 1 << 17 else 4 if len(rows.items) > 1 << 24 else 2
-    for_each(
-        parts, lambda part: _transpose(baskets, count * part // parts, count * (part + 1) // parts)
-    )
-    return baskets
+    rows.starts[0] = LANES
+    blocks = block_bounds(sizes, population.size)
+    step = min(-(-len(blocks) // LEAST_PARTS), BLOCKS_PER_PART)
+
+    def transpose_part(part: int) -> None:
+        runs = new_runs(occurrences, items["start"], items["stop"])
+        _transpose(runs, blocks[part * step : (part + 1) * step + 1], rows)
+
+    for_each(-(-(len(blocks) - 1) // step), transpose_part)
+    return Baskets(rows, items)
 
 
 @kernel
-def _list_occurrences(
-    tidmap: TidMap, ranking: Ranking, facts: Facts, cursors: Array, baskets: Baskets, sizes: Array
-) -> None:
-    """Also counts the items of each row, in `sizes`."""
-    rows, bounds = baskets
-    for index in range(len(tidmap.codes)):
-        ranks = ranking.by_list[ranking.list_starts[index] : ranking.list_starts[index + 1]]
-        if len(ranks) == 0:
-            continue
-        for rank in ranks:
-            cursors[ranking.items[rank].segment] = bounds[rank]
-        listed = tidmap.baskets[tidmap.starts[index] : tidmap.starts[index + 1]]
-        for entry, basket in enumerate(listed):
-            prefetch(sizes, listed[unsigned(min(entry + 3 * LOOKAHEAD, len(listed) - 1))])
-            place = cursors[segment_of(facts, basket)]
-            if place >= 0 and meets_first(facts, basket):
-                rows.occurrences[unsigned(place)] = basket
-                cursors[segment_of(facts, basket)] = place + 1
-                sizes[basket] += 1
-        forget(facts, listed)
-        for rank in ranks:
-            cursors[ranking.items[rank].segment] = -1
+def _copy_distinct(baskets: Array, items: Array, weights: Array, occurrences: Array) -> None:
+    total = 0
+    for item in items:
+        previous = -1
+        for basket in baskets[item.start : item.stop]:
+            if basket != previous and weight_of(weights, basket):
+                occurrences[unsigned(total)], total = basket, total + 1
+            previous = signed(basket)
 
 
 @kernel
-def _transpose(baskets: Baskets, first_row: int, stop_row: int) -> None:
-    rows, bounds = baskets
-    last = len(rows.occurrences) - 1
-    for rank in range(len(bounds) - 1):
-        for place in range(bounds[rank], bounds[rank + 1]):
-            row = rows.occurrences[unsigned(place)]
-            if first_row <= row < stop_row:
-                soon = rows.occurrences[unsigned(min(place + LOOKAHEAD, last))]
-                prefetch(
-                    rows.starts, rows.occurrences[unsigned(min(place + 3 * LOOKAHEAD, last))] + 1
-                )
-                prefetch(rows.items, rows.starts[min(max(soon, first_row), stop_row - 1) + 1])
+def _transpose(runs: Runs, blocks: Array, rows: Rows) -> None:
+    top = LANES + skip_to(runs, blocks[0])
+    for block in range(len(blocks) - 1):
+        first = blocks[block]
+        top = next_block(runs, first, rows.starts[first + 1 : blocks[block + 1] + 1], top)
+        for rank in range(len(runs.ends)):
+            start = runs.starts[rank]
+            for row in window(runs.baskets, start, runs.stops[rank] - start):
                 append_item(rows, row, rank)
 
 
 @inlined
 def append_item(rows: Rows, row: int, item: int) -> None:
     """As row r fills, starts[r + 1] moves from its start to its end."""
-    rows.items[unsigned(rows.starts[row + 1])] = item
-    rows.starts[row + 1] += 1
+    end = unsigned(row + 1)
+    rows.items[unsigned(rows.starts[end])] = item
+    rows.starts[end] += 1

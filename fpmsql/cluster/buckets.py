@@ -16,7 +16,8 @@ from ..mining import takeover
 from ..mining.engine import LocalEngine
 from ..mining.source import Source
 from ..udfs.jit import Array
-from ..udfs.ranking import NO_CODE, count_items
+from ..udfs.ranking import count_items
+from ..udfs.tidmap import NO_CODE
 from .layout import basket_segments, in_segments, without_uncoded
 from .pool import Pool, log_shuffle
 from .regroup import Run, bucket_slots, read_bucket
@@ -103,8 +104,8 @@ def _source_of(con: duckdb.DuckDBPyConnection, call: Call) -> Source:
 def _item_counts(scratch: Scratch, source: Source) -> pa.Table:
     """Each item's count in each segment, and how many rows its baskets have."""
     tidmap, population, memory = source.tidmap, source.population, scratch.runtime().memory
-    sizes = np.bincount(tidmap.baskets, minlength=len(population.weights)) + ROWS_PER_BASKET
-    by_size = population._replace(weights=sizes * (population.weights > 0))
+    sizes = np.bincount(tidmap.baskets, minlength=population.size) + ROWS_PER_BASKET
+    by_size = population._replace(weights=sizes * (population.each_weight > 0))
     items, sized = (
         count_items(tidmap, baskets, np.ones_like(source.thresholds), memory)
         for baskets in (population, by_size)
@@ -127,6 +128,6 @@ def _recode(scratch: Scratch, bucket: Bucket, census: Census) -> Stored:
     codes[items["old"]] = items["new"]
     source = without_uncoded(source.recoded(codes))
     numbers = segments["new"][basket_segments(source.population)]
-    weights, count = source.population.weights, int(segments["segments"][0])
-    recoded = in_segments(source.tidmap, weights, numbers, count, source.clock)
+    weights, count = source.population.each_weight, int(segments["segments"][0])
+    recoded = in_segments(source.tidmap, weights, numbers, count, source.clock, scratch.runtime())
     return scratch.store("source", [recoded])[0]

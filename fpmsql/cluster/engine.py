@@ -18,7 +18,7 @@ from ..mining.tables import BYTES_PER_PATTERN, collect, paged
 from ..mining.top_k import lead
 from ..request import Request
 from ..scheduler import Runtime
-from ..udfs.events import Clock
+from ..udfs.clock import Clock
 from ..udfs.goal import ALL, CLOSED, GENERATORS, MAXIMAL, UNLIMITED, Bars, Exploded
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns
@@ -68,10 +68,6 @@ class ClusterEngine:
     @property
     def thresholds(self) -> Array:
         return self.summary.thresholds
-
-    @property
-    def asks_for_trie(self) -> bool:
-        return self.request.asks_for_trie
 
     @property
     def judges_targets(self) -> bool:

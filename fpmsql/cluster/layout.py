@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..mining.source import Source
-from ..udfs.events import NO_LIMIT, Clock
+from ..scheduler import Runtime
+from ..udfs.clock import NO_LIMIT, Clock
 from ..udfs.jit import Array
 from ..udfs.patterns import ranges, starts_of
-from ..udfs.ranking import NO_CODE, Population, TidMap
+from ..udfs.tidmap import NO_CODE, Population, TidMap, sort_lists
 
 
 class Piece(NamedTuple):
@@ -53,7 +54,7 @@ def basket_segments(population: Population) -> Array:
 
 
 def in_segments(
-    tidmap: TidMap, weights: Array, segments: Array, count: int, clock: Clock
+    tidmap: TidMap, weights: Array, segments: Array, count: int, clock: Clock, runtime: Runtime
 ) -> Source:
     """Baskets in any order. Each segment also gets an empty one, which changes no count.
 
@@ -64,8 +65,9 @@ def in_segments(
     numbers = np.empty(len(order), np.uint32)
     numbers[order] = np.arange(len(order))
     weights = np.append(weights, np.ones(count, np.int64))[order]
+    tidmap = tidmap._replace(baskets=numbers[tidmap.baskets], times=tidmap.times.copy())
     return Source(
-        tidmap._replace(baskets=numbers[tidmap.baskets]),
+        sort_lists(tidmap, runtime.memory, runtime.for_each),
         Population(weights, starts_of(np.bincount(segments))),
         np.ones(count, np.int64),
         clock=clock,
@@ -88,8 +90,8 @@ def as_piece(source: Source) -> Piece:
     (codes, starts, baskets, times), population = source.tidmap, source.population
     order = _grouping_order(baskets)
     return Piece(
-        np.bincount(baskets, minlength=len(population.weights)),
-        population.weights,
+        np.bincount(baskets, minlength=population.size),
+        population.each_weight,
         basket_segments(population),
         np.repeat(codes, np.diff(starts))[order],
         times[order] if len(times) else times,
@@ -97,7 +99,7 @@ def as_piece(source: Source) -> Piece:
     )
 
 
-def as_source(pieces: list[Piece], segment_count: int) -> Source:
+def as_source(pieces: list[Piece], segment_count: int, runtime: Runtime) -> Source:
     """Empties `pieces`. No sequence is in two of them, so their clocks are laid end to end."""
     offsets = starts_of(np.array([max(map(len, piece.clock[:3])) for piece in pieces])).tolist()
 
@@ -125,7 +127,7 @@ def as_source(pieces: list[Piece], segment_count: int) -> Source:
         baskets[order],
         times[order] if len(times) else times,
     )
-    return in_segments(tidmap, weights, segments, segment_count, clock)
+    return in_segments(tidmap, weights, segments, segment_count, clock, runtime)
 
 
 def _grouping_order(keys: Array) -> Array:

@@ -110,5 +110,7 @@ def _search(
         search = search._replace(query=replace(search.query, shard=Shard(own, earlier)))
     if not plan.is_whole:
         search = search._replace(codes=plan.codes[plan.shards >= number])
-    source = as_source([piece.load() for piece in pieces], len(search.thresholds))
+    source = as_source(
+        [piece.load() for piece in pieces], len(search.thresholds), scratch.runtime()
+    )
     return search.run(scratch, source, owned)

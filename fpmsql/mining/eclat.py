@@ -12,7 +12,7 @@ from ..udfs.eclat.state import Problem, new_stacks
 from ..udfs.goal import MAXIMAL, UNLIMITED, new_tasks
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns, group_starts
-from ..udfs.ranking import Ranking, count_items, rank_items
+from ..udfs.ranking import count_items, rank_items
 from ..udfs.roots import ROOT, Roots
 from ..udfs.rows import Baskets, build_baskets
 from ..udfs.seeds import Seeds
@@ -25,7 +25,6 @@ DIVE_AFTER_ROWS = 1_000_000  # by when a dive costs little beside the search
 
 class Prepared(NamedTuple):
     source: Source  # with the baskets that remain
-    items: Array
     baskets: Baskets
     roots: Roots
     seeds: Seeds
@@ -42,15 +41,15 @@ def prepare(source: Source, query: Query, runtime: Runtime) -> Prepared:
     items = count_items(source.tidmap, source.population, source.thresholds, memory)
     is_everywhere = items["count"] == source.totals[items["segment"]]
     everywhere, items = items[is_everywhere], items[~is_everywhere]
-    ranking = rank_items(items, source.tidmap, len(source.thresholds), _roles(items, query))
-    baskets = build_baskets(source.tidmap, source.population, ranking, memory, runtime.for_each)
-    roots = _roots(source, query, ranking, everywhere)
+    items = rank_items(items, _roles(items, query))
+    baskets = build_baskets(source.tidmap, source.population, items, memory, runtime.for_each)
+    roots = _roots(source, query, items, everywhere)
     longest = np.diff(baskets.rows.starts).max() + np.bincount(everywhere["segment"], None, 1).max()
-    seeds = source.seeds(ranking.items, exact=not query.is_restricted, both_ways=True)
-    return Prepared(source, ranking.items, baskets, roots, seeds, int(longest))
+    seeds = source.seeds(items, exact=not query.is_restricted, both_ways=True)
+    return Prepared(source, baskets, roots, seeds, int(longest))
 
 
-def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) -> Roots:
+def _roots(source: Source, query: Query, items: Array, everywhere: Array) -> Roots:
     count = len(source.thresholds)
     is_extra = ~np.isin(everywhere["code"], query.containing)
     order = np.lexsort([everywhere["code"], is_extra, everywhere["segment"]])
@@ -59,12 +58,9 @@ def _roots(source: Source, query: Query, ranking: Ranking, everywhere: Array) ->
     roots["count"], roots["threshold"] = source.totals, source.thresholds
     roots["first_basket"] = source.population.segment_starts[:-1]
     roots["stop_basket"] = source.population.segment_starts[1:]
-    roots["first_rank"], roots["stop_rank"] = (
-        ranking.segment_starts[:-1],
-        ranking.segment_starts[1:],
-    )
     roots["head"], roots["extras"], roots["stop"] = bounds[:-1:2], bounds[1::2], bounds[2::2]
-    by_role = group_starts(3 * ranking.items["segment"] + _roles(ranking.items, query), 3 * count)
+    by_role = group_starts(3 * items["segment"] + _roles(items, query), 3 * count)
+    roots["first_rank"], roots["stop_rank"] = by_role[WITNESS:-1:3], by_role[3::3]
     roots["first_child"], roots["stop_child"] = by_role[LEADER::3], by_role[FOLLOWER::3]
     is_led = everywhere["segment"][_roles(everywhere, query) == LEADER]
     roots["stop_child"][is_led] = roots["stop_rank"][is_led]
@@ -92,17 +88,14 @@ def eclat(prepared: Prepared, runtime: Runtime, query: Query) -> Iterator[Patter
 
 
 def _search(prepared: Prepared, runtime: Runtime, query: Query) -> Iterator[Patterns]:
-    memory, (_, items, baskets, roots, seeds, longest) = runtime.memory, prepared
-    weights = baskets.rows.weights
+    memory, (source, baskets, roots, seeds, longest) = runtime.memory, prepared
     problem = Problem(
         query.goal,
-        items,
         baskets,
-        memory.adopt(np.arange(len(weights), dtype=np.uint32)),
+        memory.adopt(np.arange(source.population.size, dtype=np.uint32)),
         roots,
         seeds,
         new_tasks(len(roots.segments)),
-        weighted=bool((weights != 1).any()),
     )
 
     def new_worker() -> Iterator[Patterns]:

@@ -7,7 +7,8 @@ from typing import Protocol
 
 from ..request import Request
 from ..scheduler import Runtime
-from ..udfs.events import Clock, Events
+from ..udfs.clock import Clock
+from ..udfs.events import Events
 from ..udfs.goal import ALL
 from ..udfs.jit import Array
 from ..udfs.patterns import Patterns
@@ -40,9 +41,6 @@ class Engine(Protocol):
 
     @property
     def clock(self) -> Clock: ...
-
-    @property
-    def asks_for_trie(self) -> bool: ...
 
     @property
     def judges_targets(self) -> bool:
@@ -79,12 +77,8 @@ class LocalEngine:
         return self.source.clock
 
     @property
-    def asks_for_trie(self) -> bool:
-        return self.request.asks_for_trie
-
-    @property
     def judges_targets(self) -> bool:
-        return not self.asks_for_trie and self.clock.is_free
+        return not self.request.asks_for_trie and self.clock.is_free
 
     def search(self, query: Query) -> Iterator[Patterns]:
         return self._sequences(query) if self.request.is_ordered else self._itemsets(query)
@@ -98,14 +92,14 @@ class LocalEngine:
 
     def _itemsets(self, query: Query) -> Iterator[Patterns]:
         prepared = eclat.prepare(self.source, query, self.runtime)
-        if self.asks_for_trie:
+        if self.request.asks_for_trie:
             eclat.dive(prepared, self.runtime, query)
             return trie_itemsets(prepared, self.runtime, query, self.request)
         return eclat.eclat(prepared, self.runtime, query)
 
     def _sequences(self, query: Query) -> Iterator[Patterns]:
-        prepared = prefixspan.prepare(self.source, query, self.runtime.memory)
-        if self.asks_for_trie or self._trie_is_faster(prepared.events, query):
+        prepared = prefixspan.prepare(self.source, query, self.runtime)
+        if self.request.asks_for_trie or self._trie_is_faster(prepared.events, query):
             prefixspan.dive(prepared, self.runtime, query)
             return trie_sequences(prepared, self.runtime, query, self.request)
         return prefixspan.prefixspan(prepared, self.runtime, query, self._has_steps)

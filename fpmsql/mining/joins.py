@@ -45,11 +45,9 @@ def recommend(source: Source, rules: Patterns, offered: Array, k: int, runtime: 
         starts=rules.starts - np.arange(len(rules.starts)), items=np.delete(rules.items, lasts)
     )
     lookup = Lookup(source, antecedents, runtime, also=rules.items[lasts])
-    offers = Offers(offered, find_ranks(lookup.ranking.items, rules.segments, rules.items[lasts]))
+    offers = Offers(offered, find_ranks(lookup.items, rules.segments, rules.items[lasts]))
     places = min(k, int(offered.max(initial=1)))
-    best = runtime.memory.empty(len(source.population.weights) * places, np.int32).reshape(
-        -1, places
-    )
+    best = runtime.memory.empty(source.population.size * places, np.int32).reshape(-1, places)
     best.fill(NO_RULE)
     for found in lookup.matches():
         keep_best(found, offers, lookup.baskets.rows, best)

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..scheduler import Runtime
-from ..udfs.events import build_events
 from ..udfs.index import build_index
 from ..udfs.jit import Array
 from ..udfs.matching import Matches, Matching, match
+from ..udfs.ordering import build_events
 from ..udfs.patterns import JOINS, PAGE_ROWS, Patterns, starts_of
 from ..udfs.positions import locate
-from ..udfs.ranking import NO_CODE, Population, TidMap, count_items, find_ranks, rank_items
+from ..udfs.ranking import count_items, find_ranks, rank_items
 from ..udfs.rows import build_baskets
+from ..udfs.tidmap import ALL_ONES, NO_CODE, Population, TidMap, sort_lists
 from .source import Source
 
 PATTERNS_PER_CHUNK = 4096
@@ -32,15 +33,11 @@ class Lookup:
         items = count_items(
             tidmap, source.population, np.ones_like(source.thresholds), runtime.memory
         )
-        self.ranking = rank_items(
-            items, tidmap, len(source.thresholds), priorities=items["baskets"]
-        )
+        self.items = rank_items(items, priorities=items["baskets"])
         self.baskets = build_baskets(
-            tidmap, source.population, self.ranking, runtime.memory, runtime.for_each
+            tidmap, source.population, self.items, runtime.memory, runtime.for_each
         )
-        ranks = find_ranks(
-            self.ranking.items, np.repeat(patterns.segments, patterns.sizes), patterns.items
-        )
+        ranks = find_ranks(self.items, np.repeat(patterns.segments, patterns.sizes), patterns.items)
         self.patterns = patterns._replace(
             items=ranks.astype(np.int32), counts=np.zeros_like(patterns.counts)
         )
@@ -67,7 +64,13 @@ class Lookup:
         """With the times of each match. Only sequences that hold a pattern's items are read."""
         source, memory = self.source, self.runtime.memory
         events = build_events(
-            source.tidmap, source.population, self.ranking, source.clock, memory, True
+            source.tidmap,
+            source.population,
+            self.items,
+            source.clock,
+            memory,
+            self.runtime.checkpoint,
+            with_times=True,
         )
         for candidates in self.matches():
             yield locate(events, self.patterns, candidates, memory)
@@ -89,7 +92,7 @@ class Lookup:
 def count_sequences(source: Source, patterns: Patterns, runtime: Runtime) -> Array:
     if (patterns.items >= JOINS).any():
         source, patterns = _with_steps_as_items(source, patterns, runtime)
-    weights, counts = source.population.weights, np.zeros_like(patterns.counts)
+    weights, counts = source.population.each_weight, np.zeros_like(patterns.counts)
     unweighted = replace(source, population=source.population._replace(weights=np.sign(weights)))
     for found, _, _ in Lookup(unweighted, patterns, runtime).sequence_matches():
         np.add.at(counts, found.patterns, weights[found.baskets])
@@ -113,8 +116,12 @@ def _with_steps_as_items(
     memory.require(40 * len(tidmap.baskets))
     moments, places = np.unique(tidmap.baskets.astype(np.int64) << 32 | tidmap.times, False, True)
     by_moment = Source(
-        tidmap._replace(baskets=places.astype(np.uint32)),
-        Population(np.ones(len(moments) + 1, np.int64), np.array([0, len(moments) + 1])),
+        sort_lists(
+            tidmap._replace(baskets=places.astype(np.uint32), times=tidmap.times[:0]),
+            memory,
+            runtime.for_each,
+        ),
+        Population(ALL_ONES, np.array([0, len(moments) + 1])),
         np.ones(1, np.int64),
     )
     holders, found = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
@@ -130,4 +137,4 @@ def _with_steps_as_items(
         np.append(tidmap.times, events.astype(np.uint32)),
     )
     recoded = patterns._replace(starts=starts_of(patterns.tally(starts_step)), items=codes)
-    return replace(source, tidmap=extended), recoded
+    return replace(source, tidmap=sort_lists(extended, memory, runtime.for_each)), recoded

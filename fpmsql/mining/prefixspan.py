@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..scheduler import Runtime
-from ..udfs.events import Clock, Events, build_events, sequences_by_item
+from ..udfs.clock import Clock
+from ..udfs.events import Events
 from ..udfs.goal import ALL, UNLIMITED, Exploded, new_tasks
 from ..udfs.jit import Array
-from ..udfs.memory import Memory
+from ..udfs.ordering import build_events
 from ..udfs.patterns import JOINS, Patterns
 from ..udfs.prefixspan.search import search
 from ..udfs.prefixspan.state import ROLE, Problem, new_stacks
-from ..udfs.ranking import Ranking, count_items, rank_items
+from ..udfs.ranking import count_items, rank_items
 from .query import Query
 from .source import Source
 
@@ -23,26 +24,27 @@ DIVE_ROWS = 256
 
 class Prepared(NamedTuple):
     source: Source  # with the sequences that remain
-    ranking: Ranking
+    items: Array  # ITEM, by rank
     events: Events
 
 
-def prepare(source: Source, query: Query, memory: Memory) -> Prepared:
+def prepare(source: Source, query: Query, runtime: Runtime) -> Prepared:
     """Items are ranked by code, so that a step's items come in the order of the result."""
-    source = query.narrow(source)
+    source, memory = query.narrow(source), runtime.memory
     items = count_items(source.tidmap, source.population, source.thresholds, memory)
-    ranking = rank_items(items, source.tidmap, len(source.thresholds), priorities=items["code"])
-    events = build_events(source.tidmap, source.population, ranking, source.clock, memory)
-    return Prepared(source, ranking, events)
+    items = rank_items(items, priorities=items["code"])
+    events = build_events(
+        source.tidmap, source.population, items, source.clock, memory, runtime.checkpoint
+    )
+    return Prepared(source, items, events)
 
 
 def prefixspan(
     prepared: Prepared, runtime: Runtime, query: Query, has_steps: bool = False
 ) -> Iterator[Patterns]:
-    memory, (source, ranking, events) = runtime.memory, prepared
+    memory, (source, items, events) = runtime.memory, prepared
     if has_steps:  # a step can grow at any of its matches, not just the earliest
         events = events._replace(is_greedy=False)
-    items = ranking.items
     roles = np.empty(len(items), ROLE)
     roles["is_required"] = np.isin(items["code"], query.containing)
     roles["may_extend"] = _is_among(items, query.leading_among)
@@ -53,22 +55,19 @@ def prefixspan(
         may_start & _is_among(items, query.shard.own if query.shard else None)
     )
     first_items = may_start[np.argsort(-items["count"][may_start], kind="stable")]
-    sequence_starts, sequences, event_counts = sequences_by_item(events, ranking, memory)
     problem = Problem(
         query.goal,
         items,
         roles,
         source.thresholds,
         events,
-        sequence_starts,
-        sequences,
-        event_counts,
+        source.tidmap.baskets,
         first_items=first_items,
         tasks=new_tasks(len(first_items)),
         seeds=source.seeds(items, exact=False),
         required=len(query.containing),
         has_steps=has_steps,
-        can_pack=events.is_greedy and bool((events.weights <= 1).all()),
+        can_pack=events.is_greedy and len(events.weights) == 0,
         looks_back=query.goal.target != ALL and source.clock.is_free,
     )
 

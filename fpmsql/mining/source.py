@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..udfs.events import Clock
+from ..udfs.clock import Clock
 from ..udfs.jit import Array
-from ..udfs.ranking import NO_CODE, Population, TidMap, find_ranks, holding
+from ..udfs.ranking import find_ranks
 from ..udfs.seeds import NO_SEEDS, Seeds, new_seeds
+from ..udfs.tidmap import NO_CODE, Population, TidMap, holding
 
 
 class Pairs(NamedTuple):
@@ -47,8 +48,7 @@ class Source:
 
     def holding_any(self, codes: Array) -> "Source":
         """Only the baskets that hold one of `codes`; the others get the weight 0."""
-        weights = self.population.weights
-        weights = weights * holding(self.tidmap, codes, len(weights))
+        weights = self.population.each_weight * holding(self.tidmap, codes, self.population.size)
         return replace(self, population=self.population._replace(weights=weights))
 
     def seeds(self, ranked: Array, exact: bool, both_ways: bool = False) -> Seeds:

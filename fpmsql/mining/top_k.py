@@ -62,7 +62,7 @@ def _run_race(
             lead(engine.depth_first(query.aiming(max_size=size)), query, memory)
     winners = lead(engine.depth_first(query), query, memory)
     # The trie counts a whole level at once, so it needs the bar from the start.
-    if engine.asks_for_trie and may_use_trie:
+    if engine.request.asks_for_trie and may_use_trie:
         pages = engine.search(query)
         winners = collect(pages, memory) if race.keeps_ties else lead(pages, query, memory)
     return winners, bars.current["count"]

@@ -8,11 +8,11 @@ from ..errors import MiningError
 from ..parking import Lists
 from ..request import GAPS, Request, check_gap_units
 from ..scheduler import Runtime
-from ..udfs.events import NO_LIMIT, Clock
+from ..udfs.clock import NO_LIMIT, Clock
 from ..udfs.jit import Array
 from ..udfs.numbering import Numbering, new_numbering, renumber
 from ..udfs.patterns import JOINS, Patterns, starts_of
-from ..udfs.ranking import NO_CODE, Population, TidMap
+from ..udfs.tidmap import ALL_ONES, NO_CODE, Population, TidMap, sort_lists
 from .source import Pairs, Source
 
 IDS_PER_CHUNK = 1 << 18
@@ -64,8 +64,9 @@ def read_patterns(inputs: pa.StructScalar) -> tuple[Patterns, Array]:
 
 def _read_population(weighted: pa.StructArray | None, ids: Array, first_ids: Array) -> Population:
     """SQL lists only the weights that are not 1."""
-    weights = np.ones(len(ids), np.int64)
-    if weighted is not None:
+    weights = ALL_ONES
+    if weighted:
+        weights = np.ones(len(ids), np.int64)
         places = np.searchsorted(ids, to_numpy(weighted.field("basket")))
         weights[places] = to_numpy(weighted.field("weight"))
     return Population(weights, np.append(np.searchsorted(ids, first_ids), len(ids)))
@@ -98,7 +99,8 @@ def _read_tidmap(
 
     runtime.for_each(len(pieces), renumber_piece)
     codes = field(handles, "code", np.int32)[np.argsort(field(handles, "parked", np.int64))]
-    return TidMap(codes, starts, baskets, runtime.memory.adopt(times))
+    tidmap = TidMap(codes, starts, baskets, runtime.memory.adopt(times))
+    return sort_lists(tidmap, runtime.memory, runtime.for_each)
 
 
 def _read_pairs(inputs: pa.StructScalar, first_ids: Array) -> Pairs | None:

@@ -91,9 +91,9 @@ def _open_root(problem: Problem, stacks: Stacks, node: Record) -> int:
     for index in range(node.extras):
         stacks.extras[index] = problem.roots.codes[root.extras + index]
     for rank in range(root.first_rank, root.stop_rank):
-        entry, item = stacks.entries[rank - root.first_rank], problem.items[rank]
+        entry, item = stacks.entries[rank - root.first_rank], problem.baskets.items[rank]
         entry.count, entry.code, entry.source = item.count, item.code, rank
-        entry.start, entry.rows = problem.baskets.occurrence_starts[rank], item.baskets
+        entry.start, entry.rows = item.start, item.baskets
     node.first, node.tail, node.stop = 0, 0, root.stop_rank - root.first_rank
     node.width, node.words_top, node.rows_top, node.items_top = 0, 0, 0, LANES
     node.work_mark = cursor.work
@@ -102,7 +102,8 @@ def _open_root(problem: Problem, stacks: Stacks, node: Record) -> int:
     selected = problem.basket_numbers[root.first_basket : root.stop_basket]
     outcome = OPENED
     if not has_seeds(problem.seeds) and prefers_bitmaps(stacks.entries, node, len(selected)):
-        outcome = project_to_bitmaps(problem.baskets.rows, selected, problem.weighted, stacks, node)
+        rows = problem.baskets.rows
+        outcome = project_to_bitmaps(rows, selected, len(rows.weights) > 0, stacks, node)
     cursor.reopens_task = outcome == NO_ROOM
     if outcome == OPENED:
         _claim_child(problem, cursor, node)

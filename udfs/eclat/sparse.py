@@ -6,6 +6,7 @@ from ..machine import window
 from ..rows import Rows, append_item
 from ..scan import gather
 from ..seeds import is_barren
+from ..tidmap import weight_of
 from .partners import Counting, count_partners, recall_partners
 from .state import (
     NO_ROOM,
@@ -28,6 +29,7 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     rows = problem.baskets.rows if at_root else stacks.rows
     child = stacks.entries[parent.child]
     selected = rows.occurrences[child.start : child.start + child.rows]
+    weighted = child.count != child.rows
     # The root's rows hold ranks; the rows of any other node number its entries from zero.
     to_entry = parent.first - (problem.roots.segments[cursor.task].first_rank if at_root else 0)
     own = parent.child - to_entry
@@ -35,7 +37,7 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     if at_root and (problem.seeds.exact or is_barren(problem.seeds, own)):
         found = recall_partners(problem.seeds, own, lowest, child.rows, scratch.tallies)
     else:
-        counting = Counting(lowest, parent.stop - to_entry, cursor.min_count, problem.weighted)
+        counting = Counting(lowest, parent.stop - to_entry, cursor.min_count, weighted)
         found = count_partners(rows, selected, counting, scratch.scan, scratch.tallies)
     cursor.work += 32 * len(selected)
 
@@ -47,7 +49,7 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     if staged == 0 or (node.head + 1 >= problem.goal.max_size and lowest > 0):
         return OPENED  # nothing will be counted below it
     if prefers_bitmaps(stacks.entries, node, len(selected)):
-        return project_to_bitmaps(rows, selected, problem.weighted, stacks, node)
+        return project_to_bitmaps(rows, selected, weighted, stacks, node)
     return _project_to_rows(rows, selected, stacks, node)
 
 
@@ -152,7 +154,10 @@ def _deliver(rows: Rows, selected: Array, lowest: int, stacks: Stacks, node: Rec
     first_row = node.rows_top
     ends = window(projected.starts, first_row + 2, len(selected))
     for index in range(len(selected)):
-        ends[index], projected.weights[first_row + index] = 0, rows.weights[selected[index]]
+        ends[index], projected.weights[first_row + index] = (
+            0,
+            weight_of(rows.weights, selected[index]),
+        )
     index, end = 0, node.items_top
     while index < len(selected):
         index, filled = gather(rows, selected, index, lowest, scan)

@@ -71,13 +71,11 @@ OPENED, PRUNED, NO_ROOM = range(3)
 
 class Problem(NamedTuple):
     goal: Goal
-    items: Array  # ITEM, by rank
     baskets: Baskets
     basket_numbers: Array  # 0, 1, 2, ...: the occurrences of the empty itemset
     roots: Roots
     seeds: Seeds
     tasks: Tasks  # one per segment
-    weighted: bool
 
 
 class Scratch(NamedTuple):
@@ -106,7 +104,7 @@ class Stacks(NamedTuple):
 
 def new_stacks(problem: Problem, longest: int, page_rows: int, memory: Memory) -> Stacks:
     """`longest` bounds the size of an itemset."""
-    items = len(problem.items) + 1
+    items = len(problem.baskets.items) + 1
     merge_capacity = min(MERGE_CAPACITY, 2 * len(problem.basket_numbers) + 64)
     scratch = Scratch(
         staged=memory.empty(items, ENTRY),

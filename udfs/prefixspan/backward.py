@@ -4,8 +4,9 @@ Before each step of the pattern, a sequence has a period in which a new item cou
 earliest match of the steps before, and before the latest match of the steps from there on.
 """
 
-from ..events import Events
+from ..events import Events, reach
 from ..jit import Array, Record, helper, signed
+from ..tidmap import weight_of
 from .state import Problem, Stacks, clear, has_item, tally_once
 
 
@@ -31,7 +32,7 @@ def has_insertion(
                 continue
             found, most = _tally_period(problem, stacks, tokens, step, sequence, for_subtree, found)
             best, previous = max(best, most), sequence
-            remaining -= problem.events.weights[sequence]
+            remaining -= weight_of(problem.events.weights, sequence)
             if best >= needed or best + remaining < needed:
                 break
         for token in stacks.touched[:found]:
@@ -52,7 +53,7 @@ def _tally_period(
     found: int,
 ) -> tuple[int, int]:
     """Count what one sequence lets into or before the step that starts at token `step`."""
-    events, weight = problem.events, problem.events.weights[sequence]
+    events, weight = problem.events, weight_of(problem.events.weights, sequence)
     end = events.starts[sequence + 1]
     start = _earliest_stop(events, tokens[:step], events.starts[sequence])
     stop = _earliest_stop(events, tokens[step:], start) if for_subtree else end
@@ -60,7 +61,7 @@ def _tally_period(
     stacks.cursor[0].work += 2 * (end - events.starts[sequence])
     most = 0
     for event in range(start, latest):
-        if events.step_stop[event] <= latest:
+        if reach(events.step_stop, event) <= latest:
             token = 2 * events.items[event]
             found = tally_once(stacks, found, token, sequence, weight)
             most = max(most, stacks.tallies[token].count)
@@ -72,7 +73,7 @@ def _tally_period(
     for match in range(start, latest + 1):
         if not _holds(events, match, own):
             continue
-        for event in range(_step_start(events, match), events.step_stop[match]):
+        for event in range(_step_start(events, match), reach(events.step_stop, match)):
             item = events.items[event]
             fits = not has_item(own, item)
             if fits and is_growing:  # longer patterns may add higher items, and match later steps
@@ -91,7 +92,7 @@ def _earliest_stop(events: Events, tokens: Array, event: int) -> int:
         own = tokens[step : _step_end(tokens, step)]
         while events.items[event] != own[-1] >> 1 or not _holds(events, event, own):
             event += 1
-        event, step = signed(events.step_stop[event]), step + len(own)
+        event, step = reach(events.step_stop, event), step + len(own)
     return event
 
 
@@ -114,7 +115,7 @@ def _holds(events: Events, event: int, step: Array) -> bool:
     if events.items[event] != step[-1] >> 1:
         return False
     missing, earlier = len(step) - 1, event - 1
-    while missing and earlier >= 0 and events.step_stop[earlier] > event:
+    while missing and earlier >= 0 and reach(events.step_stop, earlier) > event:
         missing -= events.items[earlier] == step[missing - 1] >> 1
         earlier -= 1
     return missing == 0
@@ -136,7 +137,7 @@ def _is_always_with(events: Events, item: int, step: Array, start: int, stop: in
 @helper
 def _step_start(events: Events, event: int) -> int:
     start = event
-    while start > 0 and events.step_stop[start - 1] > event:
+    while start > 0 and reach(events.step_stop, start - 1) > event:
         start -= 1
     return start
 

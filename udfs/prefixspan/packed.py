@@ -5,6 +5,7 @@ matches is copied as bytes, each with the set of letters that come later as one 
 then that word: counting is a vector sum of its bits, and extending is one vector search.
 """
 
+from ..events import reach
 from ..jit import Array, Record, helper, inlined, signed, unsigned
 from ..machine import VECTOR_BYTES, equal_bytes, lowest_bit, shift_right, window
 from .project import fetch_ahead
@@ -36,9 +37,9 @@ def pack(problem: Problem, stacks: Stacks, node: Record) -> bool:
         fetch_ahead(events, ends, index)
         end = ends[index]
         passed, later, spot = signed(end.deadline), 0, signed(end.sequence) << 32 | top
-        first = signed(events.next_start[end.event])
+        first = reach(events.next_start, end.event)
         for event in range(passed - 1, first - 2, -1):
-            follows = events.next_start[unsigned(event)] if event >= first else first
+            follows = reach(events.next_start, event) if event >= first else first
             while passed > follows:
                 passed -= 1
                 bit = stacks.tallies[unsigned(2 * events.items[unsigned(passed)])].count

@@ -1,11 +1,24 @@
 """Projection on any events: scan what follows each match, once to count and once to deliver."""
 
-from ..ends import add_end, own_followers, set_end
-from ..events import Events
-from ..jit import Array, Record, helper, inlined, pasted, signed, unsigned
+from ..ends import add_end, add_first_ends, own_followers, set_end
+from ..events import Events, reach
+from ..jit import Array, Record, helper, inlined, pasted, unsigned
 from ..machine import prefetch, window
 from ..rows import LOOKAHEAD
+from ..tidmap import weight_of
 from .state import Problem, Stacks, clear, tally_once
+
+
+@helper
+def deliver_first_ends(events: Events, run: Array, rank: int, ends: Array, stop: int) -> int:
+    """Append the ends of one item, from its run of the TIDMap. Return the new stop."""
+    last = len(run) - 1
+    for index in range(len(run)):
+        prefetch(events.starts, run[unsigned(min(index + 2 * LOOKAHEAD, last))])
+        prefetch(events.items, events.starts[run[unsigned(min(index + LOOKAHEAD, last))]])
+        if index == 0 or run[index] != run[index - 1]:
+            stop = add_first_ends(events, run[index], rank, ends, stop)
+    return stop
 
 
 @helper
@@ -16,12 +29,12 @@ def count_children(problem: Problem, stacks: Stacks, node: Record, min_count: in
     for index in range(len(ends)):
         fetch_ahead(events, ends, index)
         end = ends[index]
-        weight = events.weights[end.sequence]
+        weight = weight_of(events.weights, end.sequence)
         start, stop = own_followers(events, ends, index)
         for item in window(events.items, start, max(stop - start, 0)):
             found = tally_once(stacks, found, 2 * item, end.sequence, weight)
         if problem.has_steps:
-            for item in events.items[end.event + 1 : events.step_stop[end.event]]:
+            for item in events.items[end.event + 1 : reach(events.step_stop, end.event)]:
                 found = tally_once(stacks, found, 2 * item + 1, end.sequence, weight)
         scanned += max(stop - start, 0) + 8
     stacks.cursor[0].work += 3 * scanned
@@ -61,7 +74,7 @@ def _deliver_earliest(events: Events, stacks: Stacks, ends: Array, children: Arr
     for index in range(len(ends)):
         fetch_ahead(events, ends, index)
         deadline, sequence = ends[index].deadline, ends[index].sequence
-        for event in range(events.next_start[ends[index].event], deadline):
+        for event in range(reach(events.next_start, ends[index].event), deadline):
             tally = stacks.tallies[unsigned(2 * events.items[event])]
             set_end(stacks.ends[unsigned(tally.count)], event, deadline, sequence)
             tally.count += tally.rows if tally.sequence != sequence + 1 else 0
@@ -82,7 +95,7 @@ def _deliver_all(problem: Problem, stacks: Stacks, ends: Array, children: Array)
         for joins in range(1 + problem.has_steps):
             start, stop = own_followers(events, ends, index)
             if joins:
-                start, stop = end.event + 1, signed(events.step_stop[end.event])
+                start, stop = end.event + 1, reach(events.step_stop, end.event)
             for event in range(start, stop):
                 number = stacks.tallies[2 * events.items[event] + joins].rows
                 if number:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from ..ends import add_first_ends
 from ..goal import (
     ALL,
     CLOSED,
@@ -23,7 +22,7 @@ from ..seeds import is_barren
 from ..sorting import shell_sort
 from .backward import has_insertion
 from .packed import LETTERS, count_letters, extend, pack
-from .project import count_children, deliver_ends
+from .project import count_children, deliver_ends, deliver_first_ends
 from .state import Problem, Stacks, grow, has_item
 
 Check = Callable[..., bool]
@@ -127,7 +126,10 @@ def _enter(problem: Problem, stacks: Stacks, node: Record) -> bool:
         rank = problem.first_items[cursor.task]
         stacks.tokens[0], node.count, node.required = 2 * rank, problem.items[rank].count, 0
         node.first, node.start, node.is_packed = 0, 1, False
-        cursor.needs_ends = 1 + problem.event_counts[rank]
+        item = problem.items[rank]
+        cursor.needs_ends = 1 + (
+            item.baskets if problem.events.is_greedy else item.stop - item.start
+        )
         has_space = cursor.needs_ends <= len(stacks.ends)
     else:
         parent = stacks.nodes[cursor.depth]
@@ -156,11 +158,11 @@ def _find_children(problem: Problem, stacks: Stacks, node: Record, min_count: in
         count_letters(stacks, node, parent.letters, min_count)
         return
     if cursor.depth < 0:
-        rank, node.stop = problem.first_items[cursor.task], node.start
-        for index in range(problem.sequence_starts[rank], problem.sequence_starts[rank + 1]):
-            sequence = problem.sequences[index]
-            node.stop = add_first_ends(problem.events, sequence, rank, stacks.ends, node.stop)
-        node.ends_top = node.stop
+        rank = problem.first_items[cursor.task]
+        run = problem.sequences[problem.items[rank].start : problem.items[rank].stop]
+        node.ends_top = node.stop = deliver_first_ends(
+            problem.events, run, rank, stacks.ends, node.start
+        )
         if is_barren(problem.seeds, rank) and not problem.has_steps:
             return
     count_children(problem, stacks, node, min_count)

@@ -59,9 +59,7 @@ class Problem(NamedTuple):
     roles: Array  # ROLE, by rank
     thresholds: Array
     events: Events
-    sequence_starts: Array  # rank r is in sequences[sequence_starts[r]:sequence_starts[r + 1]]
-    sequences: Array
-    event_counts: Array  # by rank
+    sequences: Array  # the TIDMap's, in which each item has its run
     first_items: Array  # one per task
     tasks: Tasks
     seeds: Seeds

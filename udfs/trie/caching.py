@@ -20,7 +20,8 @@ def distinct_events(events: Events, memory: Memory) -> int:
 
 
 def _merged_weights(events: Events, memory: Memory) -> Array:
-    weights = memory.adopt(events.weights.copy())
+    weights = memory.empty(len(events.starts) - 1, np.int64)
+    weights[:] = events.weights if len(events.weights) else 1
     _merge_equal(events, weights, memory.zeros(4 * len(weights), np.uint32))
     return weights
 
@@ -49,7 +50,7 @@ def _are_equal(events: Events, one: int, other: int) -> bool:
     for event in range(start, events.starts[one + 1]):
         if events.items[event] != events.items[event + shift]:
             return False
-        for bounds in (events.next_start, events.next_stop, events.span_stop):
-            if len(bounds) and bounds[event] + shift != bounds[event + shift]:
+        for distances in (events.next_start, events.next_stop, events.span_stop):
+            if len(distances) and distances[event] != distances[event + shift]:
                 return False
     return True

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..ends import END, add_end, add_first_ends, followers, own_followers
-from ..events import Events
+from ..events import Events, reach
 from ..goal import WORK_PER_SLICE
 from ..jit import Array, helper, kernel_with, signed, unsigned
 from ..machine import claim
 from ..memory import Memory
+from ..tidmap import weight_of
 from .routing import CHANGE, MOVE, NOWHERE, WALK, Scratch, Site
 from .routing import auto as route
 from .trie import Layout
@@ -62,7 +63,7 @@ def _walk_slice(counting: Counting, walker: Walker) -> bool:
     while work < WORK_PER_SLICE:
         if walk.moves == 0:
             walk.sequence = claim(counting.next_sequence, 0)
-            if walk.sequence >= len(events.weights):
+            if walk.sequence >= len(events.starts) - 1:
                 return True
             walk.first_event = events.starts[walk.sequence]
             walk.stop_event = events.starts[walk.sequence + 1]
@@ -71,13 +72,13 @@ def _walk_slice(counting: Counting, walker: Walker) -> bool:
             walk.moves -= 1
             move = scratch.moves[unsigned(walk.moves)]
             node, walk.depth = signed(move.node), move.depth
-            start, stop = signed(events.next_start[move.event]), walk.stop_event
+            start, stop = reach(events.next_start, move.event), walk.stop_event
             if not events.is_greedy:
                 start, stop = _extend_ends(events, walker, layout.labels[node])
                 if walker.end_counts[walk.depth] == 0:
                     continue
             if walk.depth == counting.depth:
-                walker.counts[unsigned(node)] += events.weights[unsigned(walk.sequence)]
+                walker.counts[unsigned(node)] += weight_of(events.weights, walk.sequence)
                 continue
         stop = min(stop, walk.stop_event - (counting.depth - walk.depth - 1))  # leave enough items
         edges = layout.nodes[unsigned(node)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...request import Request
 from ...scheduler import Runtime
-from ...udfs.events import NO_LIMIT, Events
+from ...udfs.events import SHORT_DISTANCE, Events
 from ...udfs.goal import CLOSED, GENERATORS, MAXIMAL, UNLIMITED
 from ...udfs.jit import Array
 from ...udfs.patterns import PAGE_ROWS, Patterns, new_page
@@ -25,13 +25,13 @@ def trie_itemsets(
     prepared: Prepared, runtime: Runtime, query: Query, request: Request
 ) -> Iterator[Patterns]:
     """All frequent itemsets, or for another target its candidates."""
-    source, items, baskets, roots, seeds, longest = prepared
+    source, (rows, items), roots, seeds, longest = prepared
     if source.pairs is None:
         pairs = pairs_query(source)
         counted = with_pairs(source, eclat(prepare(source, pairs, runtime), runtime, pairs))
         seeds = counted.seeds(items, exact=True, both_ways=True)
     passes = Passes(
-        _as_events(baskets.rows),
+        _as_events(rows),
         items,
         _ascending(seeds),
         source.thresholds,
@@ -112,15 +112,15 @@ def _ascending(seeds: Seeds) -> Seeds:
 def _as_events(rows: Rows) -> Events:
     """A basket is a sequence whose items come in order, each in a step of its own."""
     items = rows.items[rows.starts[0] :]
-    following = np.arange(1, len(items) + 1, dtype=np.uint32)
+    following = np.ones(len(items), SHORT_DISTANCE)
     return Events(
-        rows.starts[:-1] - rows.starts[0],
+        rows.starts - rows.starts[0],
         items,
         rows.weights,
         step_stop=following,
         next_start=following,
-        next_stop=NO_LIMIT,
-        span_stop=NO_LIMIT,
-        times=NO_LIMIT,
+        next_stop=following[:0],
+        span_stop=following[:0],
+        times=items[:0],
         is_greedy=True,
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...request import Request
 from ...scheduler import Runtime
-from ...udfs.events import Clock
+from ...udfs.clock import Clock
 from ...udfs.patterns import PAGE_ROWS, Patterns, from_matrix
 from ...udfs.trie.candidates import ANY_ITEM, SIBLINGS, SUFFIX, Method
 from ..prefixspan import Prepared, prefixspan
@@ -18,7 +18,7 @@ def trie_sequences(
     prepared: Prepared, runtime: Runtime, query: Query, request: Request
 ) -> Iterator[Patterns]:
     """All frequent sequences, whatever the target."""
-    source, ranking, events = prepared
+    source, items, events = prepared
     is_exact = source.clock.is_free and not query.is_restricted
     if source.pairs is None:
         source, is_exact = (
@@ -27,8 +27,8 @@ def trie_sequences(
         )
     passes = Passes(
         events,
-        ranking.items,
-        source.seeds(ranking.items, is_exact),
+        items,
+        source.seeds(items, is_exact),
         source.thresholds,
         query,
         request.routing or "auto",
