@@ -6,10 +6,24 @@ from typing import Annotated
 
 import typer
 
-from . import choices, commands, features, inputs, paper, plots, ratios, scale
+from . import (
+    choices,
+    commands,
+    features,
+    functions,
+    inputs,
+    interfaces,
+    paper,
+    plots,
+    ratios,
+    scale,
+)
 from .workloads import all_workloads
 
-PLAIN_SUITES = {"features": features, "inputs": inputs, "choices": choices, "commands": commands}
+PLAIN_SUITES = {
+    suite.__name__.removeprefix("benchmarks."): suite
+    for suite in (functions, features, interfaces, inputs, choices, commands)
+}
 Suite = StrEnum("Suite", ["peers", "paper", *PLAIN_SUITES, "scale", "cluster"])
 
 

@@ -1,4 +1,4 @@
-"""The command line and the Python API, from start to finish."""
+"""The command line, from start to finish: compiling, starting, writing and loading."""
 
 import contextlib
 import os
@@ -10,7 +10,6 @@ from pathlib import Path
 
 import duckdb
 
-import fpmsql
 from fpmsql.loading import FileOptions, load
 
 from . import workloads
@@ -22,19 +21,18 @@ def report() -> None:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("small.csv").write_text("tid,item\n1,tea\n1,jam\n2,tea\n")
         Path("one.dat").write_text(" ".join(map(str, range(22))) + "\n")
-        print_row("demo, the first ever", _run("demo", 1, NUMBA_CACHE_DIR=folder), "", "")
+        print_row("demo, the first ever", run_command("demo", 1, NUMBA_CACHE_DIR=folder), "", "")
         for command in [
             "--help",
             "rules small.csv --tid tid --min-count 1",
             "itemsets one.dat --min-count 1",  # 4,194,303 rows
             "itemsets one.dat --min-count 1 --output all.parquet",
         ]:
-            print_row(command, _run(command, 3), "", "")
+            print_row(command, run_command(command, 3), "", "")
         _loading()
-        _api()
 
 
-def _run(command: str, repeats: int, **environment: str) -> float:
+def run_command(command: str, repeats: int, **environment: str) -> float:
     arguments = [sys.executable, "-m", "fpmsql", *command.split()]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -59,13 +57,3 @@ def _loading() -> None:
         )
         theirs = best(partial(timed, partial(con.execute, plain)))
         print_row(f"loading 300,000 lines as {layout}", ours.seconds, "read_csv", theirs.seconds)
-
-
-def _api() -> None:
-    table, con = workloads.load("quest-sparse"), fpmsql.connect()
-    con.from_arrow(table).create("t")
-    query = "CREATE OR REPLACE TABLE r AS FROM fpm.itemsets(t, tid, item, min_count := 40)"
-    in_sql = best(lambda: timed(lambda: con.execute(query)))
-    for name, data in [("a pandas frame", table.to_pandas()), ("lists", workloads.as_lists(table))]:
-        run = best(lambda data=data: timed(lambda: fpmsql.itemsets(data, min_count=40)))
-        print_row(f"fpmsql.itemsets of {name}", run.seconds, "SQL on a table", in_sql.seconds)

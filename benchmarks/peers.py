@@ -13,6 +13,7 @@ from .measure import Run, timed
 from .workloads import Workload
 
 Baskets = list[list[int]]
+PYFIM_TARGETS = {"all": "s", "closed": "c", "maximal": "m", "generators": "g"}
 
 
 def peers_for(workload: Workload, baskets: Baskets) -> dict[str, Callable[[], Run]]:
@@ -37,7 +38,7 @@ def _pyfim(miner: Callable[..., list], baskets: Baskets, workload: Workload) -> 
     if workload.function == "rules":
         options = {"target": "r", "conf": 100 * float(workload.option), "zmin": 2, "mode": "o"}
     else:
-        options = {"target": {"all": "s", "closed": "c", "maximal": "m"}[workload.option]}
+        options = {"target": PYFIM_TARGETS[workload.option]}
     return timed(
         lambda: miner(baskets, supp=-workload.min_count, report="a", **options),
         lambda rows: (len(rows), sum(row[-1] for row in rows)),

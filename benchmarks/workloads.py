@@ -61,12 +61,14 @@ GENERATED: dict[str, Callable[[], pa.Table]] = {
 ON_GENERATED = [
     Workload("quest-sparse", "itemsets", "all", 15),
     Workload("quest-sparse", "itemsets", "closed", 8),
+    Workload("quest-sparse", "itemsets", "generators", 12),
     Workload("quest-wide", "itemsets", "all", 200),
     Workload("quest-wide", "itemsets", "maximal", 120),
     Workload("quest-skewed", "itemsets", "all", 40),
     Workload("quest-skewed", "itemsets", "closed", 20),
     Workload("quest-dense", "itemsets", "closed", 2500),
     Workload("quest-dense", "itemsets", "maximal", 3600),
+    Workload("quest-dense", "itemsets", "generators", 4000),
     Workload("quest-long", "itemsets", "all", 170),
     Workload("quest-long", "itemsets", "maximal", 150),
     Workload("quest-million", "itemsets", "all", 10),
@@ -82,6 +84,7 @@ ON_GENERATED = [
 ON_PUBLIC = [
     Workload("onlineretail", "itemsets", "all", 80),
     Workload("onlineretail", "itemsets", "closed", 70),
+    Workload("onlineretail", "itemsets", "generators", 60),
     Workload("mushroom", "itemsets", "closed", 5),
     Workload("onlineretail", "rules", "0.7", 90),
     Workload("FIFA", "sequences", "all", 2000),

@@ -61,7 +61,7 @@ def _ways_out(request: Request, items: int, least_count: int) -> str:
         ways.append(f"set max_size := {size - 1}")
     if request.top_k is None:
         ways.append("set top_k := 1000")
-    lists_all_first = request.is_ordered and (request.limits_gaps or request.asks_for_trie)
+    lists_all_first = request.limits_gaps or request.asks_for_trie
     if request.target != "maximal" and not request.makes_rules and not lists_all_first:
         ways.append("use target := 'maximal'")
     return ", ".join(ways)

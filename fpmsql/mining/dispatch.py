@@ -39,7 +39,7 @@ def run(
         elif len(source.thresholds):
             named = read_named(call)
             engine = LocalEngine(_without_unwanted(source, named), request, runtime)
-            yield from watched((miner_for(caller) or mine)(engine, named, labels))
+            yield from watched((miner_for(caller) or _mine_here)(engine, named, labels))
     except Exploded:
         raise advice.too_many(request, len(labels), least_count) from None
     except MemoryError:
@@ -69,6 +69,14 @@ def mine(engine: Engine, named: Mapping[str, Array], labels: Array) -> Pages:
         if rows > request.max_patterns:
             raise Exploded
         yield page
+
+
+def _mine_here(engine: LocalEngine, named: Mapping[str, Array], labels: Array) -> Pages:
+    """The trie meets a target's patterns last. A depth-first search soon tells if they fit."""
+    if engine.request.asks_for_trie and engine.request.target != "all":
+        for _ in mine(engine.without_trie(), named, labels):
+            pass
+    yield from mine(engine, named, labels)
 
 
 def _without_unwanted(source: Source, named: Mapping[str, Array]) -> Source:

@@ -84,11 +84,14 @@ class LocalEngine:
         return self._sequences(query) if self.request.is_ordered else self._itemsets(query)
 
     def depth_first(self, query: Query) -> Iterator[Patterns]:
+        return self.without_trie().search(query)
+
+    def without_trie(self) -> "LocalEngine":
         algorithm = "prefixspan" if self.request.is_ordered else "eclat"
         request = replace(
             self.request, algorithm=algorithm, routing=None, pruning=None, caching=None
         )
-        return replace(self, request=request).search(query)
+        return replace(self, request=request)
 
     def _itemsets(self, query: Query) -> Iterator[Patterns]:
         prepared = eclat.prepare(self.source, query, self.runtime)

@@ -1,7 +1,8 @@
 """Opens a child of a sparse node: scans only the child's rows, and projects onto them."""
 
 from ..bitmaps import bitmap_width, fill_bitmaps, weight_bits
-from ..jit import Array, Record, helper, pasted, unsigned
+from ..goal import CLOSED
+from ..jit import Array, Record, helper, inlined, pasted, unsigned
 from ..machine import window
 from ..rows import Rows, append_item
 from ..scan import gather
@@ -42,7 +43,8 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     cursor.work += 32 * len(selected)
 
     partners = window(scratch.tallies.partners, 0, found)
-    staged, is_covered = _take_partners(partners, own, to_entry, stacks, node)
+    least_witness = _least_count_below(partners, own, node) if problem.goal.target == CLOSED else 0
+    staged, is_covered = _take_partners(partners, own, to_entry, least_witness, stacks, node)
     if is_covered:
         return PRUNED
     push_tail(stacks, node, staged)
@@ -53,9 +55,18 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     return _project_to_rows(rows, selected, stacks, node)
 
 
+@inlined
+def _least_count_below(partners: Array, own: int, node: Record) -> int:
+    """No descendant has a lower count, so a rarer witness cannot be in all the rows of one."""
+    least = node.count
+    for partner in partners:
+        least = max(least - (node.count - partner.count) * (partner.item > own), 0)
+    return least
+
+
 @pasted
 def _take_partners(
-    partners: Array, own: int, to_entry: int, stacks: Stacks, node: Record
+    partners: Array, own: int, to_entry: int, least_witness: int, stacks: Stacks, node: Record
 ) -> tuple[int, bool]:
     """Those before `own` become witnesses, and those after it extras or the staged tail.
 
@@ -74,7 +85,7 @@ def _take_partners(
                 entry.count, entry.rows = partner.count, partner.rows
                 entry.code, entry.source = code, source
                 staged += source > own
-                node.tail += source < own
+                node.tail += source < own and partner.count >= least_witness
     return staged, is_covered
 
 

@@ -23,7 +23,7 @@ def deliver_first_ends(events: Events, run: Array, rank: int, ends: Array, stop:
 
 @helper
 def count_children(problem: Problem, stacks: Stacks, node: Record, min_count: int) -> None:
-    """List the node's frequent extensions."""
+    """List the node's frequent extensions as they are met, so that long patterns come early."""
     events, ends = problem.events, stacks.ends[node.start : node.stop]
     found = scanned = 0
     for index in range(len(ends)):
@@ -31,11 +31,11 @@ def count_children(problem: Problem, stacks: Stacks, node: Record, min_count: in
         end = ends[index]
         weight = weight_of(events.weights, end.sequence)
         start, stop = own_followers(events, ends, index)
-        for item in window(events.items, start, max(stop - start, 0)):
-            found = tally_once(stacks, found, 2 * item, end.sequence, weight)
         if problem.has_steps:
             for item in events.items[end.event + 1 : reach(events.step_stop, end.event)]:
                 found = tally_once(stacks, found, 2 * item + 1, end.sequence, weight)
+        for item in window(events.items, start, max(stop - start, 0)):
+            found = tally_once(stacks, found, 2 * item, end.sequence, weight)
         scanned += max(stop - start, 0) + 8
     stacks.cursor[0].work += 3 * scanned
     for token in stacks.touched[:found]:

@@ -204,7 +204,7 @@ def _report(items: Array, tokens: Array, count: int, page: Page) -> None:
 @pasted
 def _project(problem: Problem, stacks: Stacks, node: Record, size: int) -> bool:
     """Make ready to open a node's children. False if there is no room."""
-    if size == 1 or problem.goal.frequent_first:
+    if (size == 1 and problem.is_shared) or problem.goal.frequent_first:
         _sort_children(stacks, node)
     if node.is_packed or (size + 1 == problem.goal.max_size and problem.goal.target == ALL):
         return True

@@ -67,6 +67,7 @@ class Problem(NamedTuple):
     has_steps: bool  # basket sequences
     can_pack: bool
     looks_back: bool  # closed or maximal patterns with no gap limits
+    is_shared: bool  # by several threads
 
 
 class Alphabet(NamedTuple):
