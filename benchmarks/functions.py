@@ -36,7 +36,7 @@ CALLS = [
     ("recount(patterns, items, t, tid, item)", "plain_recount", COUNTS),
     ("sequence_matches(paths, items, t, tid, item, pos)", "plain_sequence_matches", ROWS),
     ("non_redundant(rules)", "plain_non_redundant", COUNTS),
-    ("measures(rules)", "plain_measures", COUNTS),
+    ("measures(rules)", "rules", COUNTS),  # SQL has no p-values, so this is a mere copy
 ]
 
 

@@ -1,7 +1,9 @@
 -- What an analyst would write without fpmsql. Each view has the rows of one call in functions.py.
 
 CREATE VIEW plain_item_counts AS
-SELECT item, count(DISTINCT tid) AS count FROM t GROUP BY item HAVING count >= 300;
+SELECT item, count(DISTINCT tid) AS count, count / (SELECT count(DISTINCT tid) FROM t) AS support
+FROM t
+GROUP BY item HAVING count >= 300;
 
 CREATE VIEW plain_tidmap AS
 SELECT item, count(*) AS count, list(tid ORDER BY tid) AS tids
@@ -59,9 +61,3 @@ FROM rules special ANTI JOIN rules general
     ON general.consequent = special.consequent AND general.confidence >= special.confidence
     AND len(general.antecedent) < len(special.antecedent)
     AND list_has_all(special.antecedent, general.antecedent);
-
--- Its counterpart has no p-value, which plain SQL cannot give.
-CREATE VIEW plain_measures AS
-SELECT *, count / (antecedent_count + consequent_count - count) AS jaccard,
-    cume_dist() OVER (ORDER BY lift) AS rank
-FROM rules;

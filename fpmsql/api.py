@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from .arguments import SIGNATURES, ItemsetOptions, SequenceOptions, SequenceRuleOptions
+from .arrays import from_numpy
 from .calls import Call, view_parquet
 from .connection import connect, read_sql
 from .errors import MiningError, one_line
@@ -17,6 +19,7 @@ from .loading import find_column
 Data = Any  # a pandas, Polars or Arrow table, a list of lists, or for a cluster a Parquet path
 Cluster = Any  # a Dask client
 Columns = str | Sequence[str] | None
+BASKETS_PER_BATCH = 1 << 13  # DuckDB reads a batch on one thread
 
 
 def itemsets(
@@ -168,4 +171,5 @@ def _table_of_lists(baskets: Sequence[Any]) -> pa.Table:
         raise MiningError(f"each basket must be a list of items of one type: {error}") from None
     if items.type in (pa.null(), pa.list_(pa.null())):  # there is no item to tell the type
         items = items.cast(pa.list_(pa.string()))
-    return pa.table({"items": items})
+    table = pa.table({"tid": from_numpy(np.arange(len(items), dtype=np.int32)), "items": items})
+    return pa.Table.from_batches(table.to_batches(BASKETS_PER_BATCH), table.schema)

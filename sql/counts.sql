@@ -53,9 +53,16 @@ FROM fpm._frequent_pairs(__fpm_rows, n.pos, min_support, min_count);
 -- `rows` counts the distinct entries: (basket, item), or with `pos`, (sequence, item, pos).
 CREATE MACRO fpm.profile(src, tid, item, pos := fpm._absent()) AS TABLE
 WITH __fpm_rows AS MATERIALIZED (FROM fpm._read(src, fpm._absent(), tid, item, pos, fpm._absent())),
-__fpm_distinct AS MATERIALIZED (SELECT DISTINCT e.tid, e.item, e.pos FROM fpm._entries(__fpm_rows) e),
+__fpm_places AS (SELECT r.pos AS place FROM __fpm_rows r),
+__fpm_once AS (SELECT DISTINCT e.tid, e.item, 1 AS times FROM fpm._entries(__fpm_rows) e),
+__fpm_repeated AS (
+    SELECT e.tid, e.item, count(DISTINCT e.pos) AS times FROM fpm._entries(__fpm_rows) e GROUP BY ALL),
+__fpm_distinct AS MATERIALIZED (
+    FROM fpm._either(__fpm_places, fpm._is_absent(place), __fpm_once, __fpm_repeated)),
 __fpm_sizes AS (
-    SELECT count(d.item) AS size, count(DISTINCT d.item) AS kinds FROM __fpm_distinct d GROUP BY d.tid
+    SELECT sum(if(d.item IS NULL, 0, times)) AS size, count(d.item) AS kinds
+    FROM __fpm_distinct d
+    GROUP BY d.tid
 )
 SELECT
     baskets, items, "rows", skipped_rows, min_size, mean_size, max_size,

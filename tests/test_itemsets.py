@@ -86,6 +86,15 @@ def test_sparse_data_that_stays_in_rows(con, target):
             check(con, baskets, {"target": target, "min_count": 2} | options, weights)
 
 
+def test_a_rare_item_can_refute_a_set_of_common_ones(con):
+    """Item 3 is in just the baskets that hold 0, 1 and 2: the fewest that those can share."""
+    shapes = [[0, 1, 2, 3]] * 50 + [[0, 1]] * 100 + [[0, 2]] * 100 + [[1, 2]] * 200
+    baskets = [[*shape, 4 + number % 200] for number, shape in enumerate(shapes * 2)]
+    baskets += [[300 + number % 3000] for number in range(6000)]
+    load_baskets(con, baskets)
+    check(con, baskets, {"target": "closed", "min_count": 2})
+
+
 @pytest.mark.parametrize(
     "item",
     [

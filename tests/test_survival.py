@@ -6,12 +6,14 @@ import subprocess
 import sys
 import threading
 import time
+from unittest import mock
 
 import duckdb
 import pytest
 from support import rows_of
 
 from fpmsql import jobs, parking
+from fpmsql.mining import engine, prefixspan
 
 # Every set of these items is closed, and every sequence too, so no miner ever finishes.
 ENDLESS = """
@@ -63,6 +65,30 @@ def test_an_explosion_fails_with_advice_that_works(con, call):
         assert rows_of(con, f"SELECT count(*) FROM fpm.{call}, {way.removeprefix('use ')})") > [
             (0,)
         ]
+
+
+@pytest.mark.parametrize("target", ["closed", "generators"])
+def test_the_trie_is_not_started_on_a_target_that_explodes(con, target):
+    con.execute(ENDLESS).execute("SET memory_limit = '200MB'")
+    options = f"min_count := 1, algorithm := 'apriori', target := '{target}'"
+    with (
+        mock.patch.object(engine, "trie_itemsets") as trie,
+        pytest.raises(duckdb.InvalidInputException, match="raise min_support"),
+    ):
+        con.execute(f"SELECT count(*) FROM fpm.itemsets(t, tid, item, {options})").fetchall()
+    assert not trie.called
+
+
+@pytest.mark.parametrize(("function", "pos"), [("sequences", "1"), ("basket_sequences", "4")])
+def test_a_dive_finds_the_long_sequence_behind_many_short_ones(con, monkeypatch, function, pos):
+    """The commonest items come last, so the search itself meets nothing long for a while."""
+    con.execute(
+        "CREATE TABLE t AS FROM range(9) a(tid), range(60) b(item) WHERE tid > 0 OR item > 40"
+    )
+    monkeypatch.setattr(prefixspan, "DIVE_AFTER_SLICES", 0)
+    call = f"fpm.{function}(t, tid, item, item // {pos}, min_count := 2)"
+    with pytest.raises(duckdb.InvalidInputException, match="max_patterns"):
+        rows_of(con, f"FROM {call} LIMIT 1")
 
 
 @pytest.mark.parametrize(
