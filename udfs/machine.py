@@ -150,6 +150,18 @@ def copy_backwards(typing: Any, source: Any, end: Any, lowest: Any, target: Any,
 
 
 @intrinsic
+def lanes_at_least(typing: Any, source: Any, at: Any, least: Any) -> Any:
+    """One bit for each of the LANES numbers from `at` on, set where it is `least` or more."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        numbers = builder.load(_vector_address(context, builder, source, *args[:2]), align=4)
+        is_high = builder.icmp_unsigned(">=", numbers, _repeated(builder, _NUMBERS, args[2]))
+        return builder.zext(builder.bitcast(is_high, ir.IntType(LANES)), _WORD)
+
+    return types.int64(source, types.int64, types.int64), generate
+
+
+@intrinsic
 def fill_lanes(typing: Any, target: Any, at: Any, value: Any) -> Any:
     """Set the LANES numbers from `at` on."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import Array, helper, inlined, pasted, record, unsigned
-from ..machine import window
+from ..machine import LANES, fill_lanes, lanes_at_least, lowest_bit, window
 from ..memory import Memory
 from ..rows import Rows
 from ..scan import Scan, gather
@@ -29,7 +29,7 @@ class Tallies(NamedTuple):
 
 def new_tallies(items: int, memory: Memory) -> Tallies:
     return Tallies(
-        memory.zeros(items, np.uint32), memory.zeros(items, np.int64), memory.empty(items, PARTNER)
+        memory.zeros(items + LANES, np.uint32), memory.zeros(items, np.int64), memory.empty(items, PARTNER)
     )
 
 
@@ -49,16 +49,27 @@ def count_partners(
         met += filled
 
     found = index = 0
-    if counting.stop - counting.lowest < 2 * met:
-        for item in range(counting.lowest, counting.stop):
-            found = _settle(unsigned(item), counting, tallies, found)
-        return found
+    if counting.stop - counting.lowest < LANES * met:
+        return _settle_all(counting, tallies)
     while True:  # the last block is still in `scan`
         for item in window(scan.items, 0, filled):
             found = _settle(item, counting, tallies, found)
         if index == last_block:
             return found
         index, filled = gather(rows, window(selected, 0, last_block), index, counting.lowest, scan)
+
+
+@inlined
+def _settle_all(counting: Counting, tallies: Tallies) -> int:
+    """Most items are rare, and are cleared a vector at a time."""
+    found, least_rows = 0, 1 if counting.weighted else counting.min_count
+    for first in range(counting.lowest, counting.stop, LANES):
+        hits = lanes_at_least(tallies.rows, first, least_rows)
+        while hits:
+            found = _settle(unsigned(first + lowest_bit(hits)), counting, tallies, found)
+            hits &= hits - 1
+        fill_lanes(tallies.rows, first, 0)
+    return found
 
 
 @inlined
