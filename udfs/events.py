@@ -18,7 +18,7 @@ class Events(NamedTuple):
     """
 
     starts: Array  # int64
-    items: Array  # uint16, or uint32 if there are too many ranks
+    items: Array  # of `rank_type`
     weights: Array  # int64 per sequence, or ALL_ONES
     step_stop: Array  # per event: where its step ends
     next_start: Array  # the events that may follow it, from here

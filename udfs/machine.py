@@ -28,7 +28,15 @@ def _vector_address(context: Any, builder: Any, array_type: Any, array: Any, ind
         for end in (index, builder.add(index, _WORD(LANES - 1))):
             cgutils.do_boundscheck(context, builder, end, length)
     address = _address(context, builder, array_type, array, index)
-    return builder.bitcast(address, _NUMBERS.as_pointer())
+    return builder.bitcast(
+        address, ir.VectorType(ir.IntType(array_type.dtype.bitwidth), LANES).as_pointer()
+    )
+
+
+def _load_numbers(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    """The LANES elements from `index` on, which may have 16 bits or 32."""
+    numbers = builder.load(_vector_address(context, builder, array_type, array, index), align=2)
+    return numbers if numbers.type == _NUMBERS else builder.zext(numbers, _NUMBERS)
 
 
 def _repeated(builder: Any, vector: Any, word: Any) -> Any:
@@ -139,7 +147,7 @@ def copy_backwards(typing: Any, source: Any, end: Any, lowest: Any, target: Any,
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         start = builder.sub(args[1], _WORD(LANES))
-        numbers = builder.load(_vector_address(context, builder, source, args[0], start), align=4)
+        numbers = _load_numbers(context, builder, source, args[0], start)
         numbers = builder.shuffle_vector(numbers, numbers, _NUMBERS(list(range(LANES))[::-1]))
         builder.store(numbers, _vector_address(context, builder, target, *args[3:]), align=4)
         is_low = builder.icmp_signed("<", numbers, _repeated(builder, _NUMBERS, args[2]))
@@ -154,7 +162,7 @@ def lanes_at_least(typing: Any, source: Any, at: Any, least: Any) -> Any:
     """One bit for each of the LANES numbers from `at` on, set where it is `least` or more."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        numbers = builder.load(_vector_address(context, builder, source, *args[:2]), align=4)
+        numbers = _load_numbers(context, builder, source, *args[:2])
         is_high = builder.icmp_unsigned(">=", numbers, _repeated(builder, _NUMBERS, args[2]))
         return builder.zext(builder.bitcast(is_high, ir.IntType(LANES)), _WORD)
 

@@ -12,6 +12,7 @@ from .events import SHORT_DISTANCE, Events
 from .jit import Array, helper, kernel, signed, unsigned
 from .machine import window
 from .memory import Memory
+from .ranking import rank_type
 from .sorting import lower_bound, shell_sort
 from .tidmap import Population, TidMap, weight_of
 
@@ -39,7 +40,7 @@ def build_events(
     """Keep the events of the ranked `items`, in the sequences that have a weight."""
     runs, ranks = _ranked_runs(tidmap, items, with_fillers=clock.max_skip >= 0)
     room, total = int((items["stop"] - items["start"]).sum()), 0
-    events = _new_events(population, len(items), room, clock, with_times, memory)
+    events = _new_events(population, items, room, clock, with_times, memory)
     blocks = block_bounds(runs.ends - runs.starts, population.size).tolist()
     for first, stop in pairwise(blocks):
         ends = events.starts[first + 1 : stop + 1]
@@ -66,12 +67,12 @@ def _ranked_runs(tidmap: TidMap, items: Array, with_fillers: bool) -> tuple[Runs
 
 
 def _new_events(
-    population: Population, ranks: int, room: int, clock: Clock, with_times: bool, memory: Memory
+    population: Population, items: Array, room: int, clock: Clock, with_times: bool, memory: Memory
 ) -> Events:
     step_stop = memory.empty(room, SHORT_DISTANCE)
     return Events(
         memory.zeros(population.size + 1, np.int64),
-        memory.empty(room, np.uint16 if ranks <= 1 << 16 else np.uint32),
+        memory.empty(room, rank_type(items)),
         population.remaining_weights,
         step_stop,
         next_start=memory.empty(room, SHORT_DISTANCE) if len(clock.earliest_next) else step_stop,

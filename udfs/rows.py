@@ -9,6 +9,7 @@ from .jit import Array, inlined, kernel, signed, unsigned
 from .machine import LANES, window
 from .memory import Memory
 from .patterns import starts_of
+from .ranking import rank_type
 from .tidmap import ForEach, Population, TidMap, weight_of
 
 LOOKAHEAD = 8  # rows; they lie scattered in memory, so scans fetch this far ahead
@@ -22,7 +23,7 @@ class Rows(NamedTuple):
     """
 
     starts: Array  # int64
-    items: Array  # uint32
+    items: Array  # of `rank_type`
     weights: Array  # int64, or ALL_ONES
     occurrences: Array  # uint32
 
@@ -46,7 +47,7 @@ def build_baskets(
         items["start"], items["stop"] = bounds[:-1], bounds[1:]
     rows = Rows(
         memory.empty(population.size + 1, np.int64),
-        memory.empty(LANES + sizes.sum(), np.uint32),
+        memory.empty(LANES + sizes.sum(), rank_type(items)),
         population.remaining_weights,
         occurrences,
     )

@@ -29,7 +29,9 @@ class Tallies(NamedTuple):
 
 def new_tallies(items: int, memory: Memory) -> Tallies:
     return Tallies(
-        memory.zeros(items + LANES, np.uint32), memory.zeros(items, np.int64), memory.empty(items, PARTNER)
+        memory.zeros(items + LANES, np.uint32),
+        memory.zeros(items, np.int64),
+        memory.empty(items, PARTNER),
     )
 
 
