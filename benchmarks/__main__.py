@@ -17,14 +17,15 @@ from . import (
     plots,
     ratios,
     scale,
+    survival,
 )
 from .workloads import all_workloads
 
 PLAIN_SUITES = {
     suite.__name__.removeprefix("benchmarks."): suite
-    for suite in (functions, features, interfaces, inputs, choices, commands)
+    for suite in (functions, features, interfaces, inputs, choices, commands, scale, survival)
 }
-Suite = StrEnum("Suite", ["peers", "paper", *PLAIN_SUITES, "scale", "cluster"])
+Suite = StrEnum("Suite", ["peers", "paper", *PLAIN_SUITES, "cluster"])
 
 
 def main(
@@ -47,9 +48,6 @@ def main(
             plots.plot_paper(table, plot)
     elif suite in PLAIN_SUITES:
         PLAIN_SUITES[suite].report()
-    elif suite == Suite.scale:
-        scale.report()
-        scale.report_endings()
     else:
         from . import cluster  # the other suites do without Dask
 

@@ -4,6 +4,8 @@ import gc
 import re
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
@@ -78,6 +80,11 @@ def best(run: Callable[[], Run], repeats: int = 3, enough_seconds: float = 10) -
     while len(runs) < repeats and (len(runs) < 2 or runs[-1].seconds < enough_seconds):
         runs.append(run())
     return min(runs)
+
+
+def in_own_process(work: Callable[..., Any], *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
 def print_row(*cells: object) -> None:

@@ -1,27 +1,26 @@
 """Large inputs and large results. Each case has a process of its own, so its peak is its own."""
 
-import contextlib
-import gc
 import tempfile
-import threading
-import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
-import duckdb
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 import fpmsql
 from fpmsql.data.quest import quest
 
-from .measure import mine, print_header, print_row, resident_megabytes
+from .measure import in_own_process, mine, print_header, print_row, resident_megabytes
 
 BASKETS_PER_FILE = 500_000  # of 10 items
 EVENTS = "SELECT {} AS tid, (hash(range) % 50)::INTEGER AS item, range AS pos FROM range({})"
 ALL_BUT_ONE = "SELECT tid, item FROM range({0}) a(tid), range({0}) b(item) WHERE tid <> item"
 SHORT = "fpm.sequences(t, tid, item, pos, min_count := 1, max_size := 3)"
+SEARCHES = {
+    "itemsets": "fpm.itemsets(t, tid, item, min_support := 0.001)",
+    "closed itemsets": "fpm.itemsets(t, tid, item, min_support := 0.001, target := 'closed')",
+    "sequences": "fpm.sequences(t, tid, item, pos, min_support := 0.001)",
+    "sequences, max_gap": "fpm.sequences(t, tid, item, pos, min_support := 0.001, max_gap := 3)",
+}
 
 
 def report() -> None:
@@ -30,10 +29,12 @@ def report() -> None:
         write_files(Path(folder), 20)
         for files in (2, 6, 20):
             paths = [f"{folder}/{number}.parquet" for number in range(files)]
-            for miner, columns in [("itemsets", "tid, item"), ("sequences", "tid, item, pos")]:
-                source = f"SELECT {columns} FROM read_parquet({paths})"
-                call = f"fpm.{miner}(t, {columns}, min_support := 0.001)"
-                _isolated(f"{miner} at 0.1%", source, call)
+            for name, columns in [("itemsets", "tid, item"), ("sequences", "tid, item, pos")]:
+                _isolated(name, f"SELECT {columns} FROM read_parquet({paths})", SEARCHES[name])
+        for skew in (0, 1, 1.4):
+            pq.write_table(quest(10**6, 10, 20_000, 20_000, skew=skew), path := f"{folder}/skewed")
+            for name, call in SEARCHES.items():
+                _isolated(f"{name}, skew {skew}", f"FROM read_parquet('{path}')", call)
         _isolated("one long sequence", EVENTS.format("1", 10**6), SHORT)
         _isolated("a million short sequences", EVENTS.format("range // 3", 3 * 10**6), SHORT)
         _isolated(
@@ -42,36 +43,6 @@ def report() -> None:
             "fpm.itemsets(t, tid, item, min_count := 1, max_patterns := 1e8)",
             f"{folder}/large.duckdb",
         )
-
-
-def report_endings() -> None:
-    """How soon a search ends, and whether a thousand that are cut short leave anything behind."""
-    con = fpmsql.connect().execute(f"CREATE TABLE t AS {ALL_BUT_ONE.format(60)}")
-    endless = "fpm.itemsets(t, tid, item, min_count := 1, max_patterns := 1e18, target := 'closed')"
-    delays, sizes = [], []
-    for number in range(1001):
-        with con.cursor() as cursor, contextlib.suppress(duckdb.Error):
-            if number % 3 == 0:
-                cursor.execute(f"FROM {endless} LIMIT 1").fetchall()
-            elif number % 3 == 1:
-                cursor.execute(
-                    f"SELECT max(if(size > 1, error('enough'), 0)) FROM {endless}"
-                ).fetchall()
-            else:
-                threading.Timer(0.06, cursor.interrupt).start()
-                start = time.perf_counter()
-                try:
-                    cursor.execute(f"SELECT count(*) FROM {endless}").fetchall()
-                finally:
-                    delays.append(time.perf_counter() - start - 0.06)
-        if number in (100, 1000):
-            time.sleep(1)  # for the last search's threads to end
-            gc.collect()
-            sizes.append(round(resident_megabytes()))
-    print_header(
-        "Queries cut short", "MB after 100", "MB after 1,000", "Longest wait for an interrupt, s"
-    )
-    print_row("LIMIT, error and interrupt in turn", *sizes, max(delays))
 
 
 def write_files(folder: Path, count: int) -> None:
@@ -83,8 +54,7 @@ def write_files(folder: Path, count: int) -> None:
 
 
 def _isolated(name: str, source: str, call: str, database: str = ":memory:") -> None:
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        print_row(name, *process.submit(_run, source, call, database).result())
+    print_row(name, *in_own_process(_run, source, call, database))
 
 
 def _run(source: str, call: str, database: str) -> tuple[object, ...]:
@@ -97,4 +67,5 @@ def _run(source: str, call: str, database: str) -> tuple[object, ...]:
     before = resident_megabytes()
     run = mine(con, call, "count(*)", "TABLE")
     peak = round(before + run.megabytes)
-    return f"{rows:,}", f"{run.answer[0]:,}", run.seconds, peak, run.kernel_megabytes * 2**20 / rows
+    seconds = min(run, mine(con, call, "count(*)", "TABLE")).seconds
+    return f"{rows:,}", f"{run.answer[0]:,}", seconds, peak, run.kernel_megabytes * 2**20 / rows
