@@ -22,7 +22,7 @@ from support import (
     some,
 )
 
-from fpmsql.mining import engine
+from fpmsql.mining import engine, prefixspan
 from fpmsql.request import PRUNINGS, ROUTINGS
 
 TARGETS = ["all", "closed", "maximal"]
@@ -51,7 +51,9 @@ def check(con, function, sequences, gaps, options, weights=None):
     ("function", "algorithm"),
     [("sequences", "prefixspan"), ("sequences", "apriori"), ("basket_sequences", "auto")],
 )
-def test_every_option_equals_filtering_the_full_result(con, function, algorithm, target):
+def test_every_option_equals_filtering_the_full_result(
+    con, monkeypatch, function, algorithm, target
+):
     for rng in seeded():
         sequences = random_sequences(rng)
         options = {"target": target, "algorithm": algorithm, "min_count": rng.choice([1, 2, 3])}
@@ -63,6 +65,7 @@ def test_every_option_equals_filtering_the_full_result(con, function, algorithm,
             del options["min_count"]
         con.execute(f"SET threads = {rng.choice([1, 2, 5])}")
         weights = random_weights(rng, len(sequences))
+        monkeypatch.setattr(prefixspan, "LEAST_BATCH_EVENTS", rng.choice([1, 12, 1000]))
         check(con, function, sequences, random_gaps(rng), options, weights)
 
 

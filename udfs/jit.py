@@ -74,6 +74,11 @@ def record(**fields: type) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
+def rank_type(count: int) -> type:
+    """For numbers below `count`. Where 16 bits will do, twice as many stay in the cache."""
+    return np.uint16 if count <= 1 << 16 else np.uint32
+
+
 class _CompileNotice(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"].py_func.__qualname__.endswith(DIGEST):

@@ -9,10 +9,9 @@ import numpy as np
 from .blocks import Runs, block_bounds, new_runs, next_block
 from .clock import Clock
 from .events import SHORT_DISTANCE, Events
-from .jit import Array, helper, kernel, signed, unsigned
+from .jit import Array, helper, kernel, rank_type, signed, unsigned
 from .machine import window
 from .memory import Memory
-from .ranking import rank_type
 from .sorting import lower_bound, shell_sort
 from .tidmap import Population, TidMap, weight_of
 
@@ -72,7 +71,7 @@ def _new_events(
     step_stop = memory.empty(room, SHORT_DISTANCE)
     return Events(
         memory.zeros(population.size + 1, np.int64),
-        memory.empty(room, rank_type(items)),
+        memory.empty(room, rank_type(len(items))),
         population.remaining_weights,
         step_stop,
         next_start=memory.empty(room, SHORT_DISTANCE) if len(clock.earliest_next) else step_stop,

@@ -36,11 +36,6 @@ def rank_items(items: Array, priorities: Array) -> Array:
     return items[np.lexsort([items["code"], items["count"], priorities, items["segment"]])]
 
 
-def rank_type(items: Array) -> type:
-    """Where 16 bits will do, twice as many rows stay in the processor's cache."""
-    return np.uint16 if len(items) <= 1 << 16 else np.uint32
-
-
 def find_ranks(items: Array, segments: Array, codes: Array) -> Array:
     """The index in `items` of each code in its segment, or -1 if it is not there."""
     known = items["segment"].astype(np.int64) << 32 | items["code"]

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .blocks import BLOCKS_PER_PART, Runs, block_bounds, new_runs, next_block, skip_to
-from .jit import Array, inlined, kernel, signed, unsigned
+from .jit import Array, inlined, kernel, rank_type, signed, unsigned
 from .machine import LANES, window
 from .memory import Memory
 from .patterns import starts_of
-from .ranking import rank_type
 from .tidmap import ForEach, Population, TidMap, weight_of
 
 LOOKAHEAD = 8  # rows; they lie scattered in memory, so scans fetch this far ahead
@@ -47,7 +46,7 @@ def build_baskets(
         items["start"], items["stop"] = bounds[:-1], bounds[1:]
     rows = Rows(
         memory.empty(population.size + 1, np.int64),
-        memory.empty(LANES + sizes.sum(), rank_type(items)),
+        memory.empty(LANES + sizes.sum(), rank_type(len(items))),
         population.remaining_weights,
         occurrences,
     )

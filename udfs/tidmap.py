@@ -26,7 +26,7 @@ class TidMap(NamedTuple):
     codes: Array  # int32
     starts: Array  # int64
     baskets: Array  # uint32
-    times: Array  # unsigned; for sequences, the rank of each event's position
+    times: Array  # of `rank_type`; for sequences, the rank of each event's position
 
 
 class Population(NamedTuple):

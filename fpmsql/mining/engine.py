@@ -23,6 +23,7 @@ from .source import Source
 # The trie is chosen for sequences where each distinct one occurs this often, on average,
 TRIE_REPEATS = 16
 TRIE_LEAST_EVENTS = 200_000  # and the search is long enough to repay its passes.
+TRIE_SAMPLE = 1 << 18  # sequences, among which the repeats are counted
 
 
 class Engine(Protocol):
@@ -116,8 +117,12 @@ class LocalEngine:
         is_plain = query.goal.target == ALL and query.race is None and not query.is_restricted
         if self.request.algorithm != "auto" or self._has_steps or not is_plain:
             return False
-        total, memory = len(events.items), self.runtime.memory
-        return total > TRIE_LEAST_EVENTS and total > TRIE_REPEATS * distinct_events(events, memory)
+        if len(events.items) <= TRIE_LEAST_EVENTS:
+            return False
+        sample = events._replace(
+            starts=events.starts[: TRIE_SAMPLE + 1], weights=events.weights[:TRIE_SAMPLE]
+        )
+        return sample.starts[-1] > TRIE_REPEATS * distinct_events(sample, self.runtime.memory)
 
     def count(self, patterns: Patterns) -> Array:
         if self.request.is_ordered and len(patterns.items) > patterns.rows:

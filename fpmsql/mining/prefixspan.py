@@ -20,6 +20,8 @@ from ..udfs.ranking import count_items, rank_items
 from .query import Query
 from .source import Source
 
+# A common item leads to most of the data, and each thread may copy only a part of that at once.
+BATCHES, LEAST_BATCH_EVENTS = 16, 1 << 18
 DIVE_ROWS, DIVE_SLICES = 16, 32
 DIVE_AFTER_SLICES = 128  # by when a dive costs little beside the search
 
@@ -92,6 +94,7 @@ def _problem(prepared: Prepared, query: Query, has_steps: bool, threads: int) ->
         has_steps=has_steps,
         can_pack=events.is_greedy and len(events.weights) == 0,
         looks_back=query.goal.target != ALL and source.clock.is_free,
+        batch_events=max(len(events.items) // (BATCHES * threads), LEAST_BATCH_EVENTS),
         is_shared=threads > 1,
     )
 

@@ -9,7 +9,7 @@ from ..parking import Lists
 from ..request import GAPS, Request, check_gap_units
 from ..scheduler import Runtime
 from ..udfs.clock import NO_LIMIT, Clock
-from ..udfs.jit import Array
+from ..udfs.jit import Array, rank_type
 from ..udfs.numbering import Numbering, new_numbering, renumber
 from ..udfs.patterns import JOINS, Patterns, starts_of
 from ..udfs.tidmap import ALL_ONES, NO_CODE, Population, TidMap, sort_lists
@@ -76,8 +76,9 @@ def _read_tidmap(
     handles: pa.ListScalar, lists: list[Lists], numbering: Numbering, runtime: Runtime
 ) -> TidMap:
     starts = starts_of(np.concatenate([np.empty(0, np.int64), *(part.sizes for part in lists)]))
-    times = np.concatenate(
-        [NO_LIMIT, *(part.times for part in lists)], dtype=np.uint32, casting="unsafe"
+    time_type = rank_type(max((part.times.max(initial=0) for part in lists), default=0) + 1)
+    times: Array = np.concatenate(
+        [NO_LIMIT, *(part.times for part in lists)], dtype=time_type, casting="unsafe"
     )
     if max(starts[-1], len(numbering.ids)) > MOST_ROWS or len(starts) > JOINS:
         raise MiningError(

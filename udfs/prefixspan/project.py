@@ -49,16 +49,19 @@ def count_children(problem: Problem, stacks: Stacks, node: Record, min_count: in
 
 @helper
 def deliver_ends(problem: Problem, stacks: Stacks, node: Record) -> bool:
-    """Give every child its ends, in one scan. False if there is no room."""
-    children = stacks.children[node.first : node.last]
-    top = node.ends_top
-    for child in children:
-        child.start = top
-        top += 1 + (min(child.events, child.count) if problem.events.is_greedy else child.events)
+    """Give the next batch of children their ends, in one scan. False if there is no room."""
+    top, stop = node.ends_base, node.child
+    limit = top + max(problem.batch_events, node.stop - node.start)
+    for child in stacks.children[node.child : node.last]:
+        size = 1 + (min(child.events, child.count) if problem.events.is_greedy else child.events)
+        if stop > node.child and top + size > limit:
+            break
+        child.start, top, stop = top, top + size, stop + 1
     if top > len(stacks.ends):
         stacks.cursor[0].needs_ends = top
         return False
-    node.ends_top = top
+    children, node.ends_top, node.batch_stop = stacks.children[node.child : stop], top, stop
+    stacks.cursor[0].work += 16 * (node.stop - node.start)
     if problem.events.is_greedy:
         _deliver_earliest(problem.events, stacks, stacks.ends[node.start : node.stop], children)
     else:

@@ -21,7 +21,7 @@ from ..patterns import JOINS, Page, Patterns, add_row, has_room
 from ..seeds import is_barren
 from ..sorting import shell_sort
 from .backward import has_insertion
-from .packed import LETTERS, count_letters, extend, pack
+from .packed import LETTERS, count_letters, extend, following_events, pack
 from .project import count_children, deliver_ends, deliver_first_ends
 from .state import Problem, Stacks, grow, has_item
 
@@ -133,6 +133,8 @@ def _enter(problem: Problem, stacks: Stacks, node: Record) -> bool:
         has_space = cursor.needs_ends <= len(stacks.ends)
     else:
         parent = stacks.nodes[cursor.depth]
+        if parent.child >= parent.batch_stop and not deliver_ends(problem, stacks, parent):
+            return False
         child = stacks.children[parent.child]
         stacks.tokens[cursor.depth + 1], node.count = child.token, child.count
         node.first, node.start, node.stop = parent.last, child.start, child.stop
@@ -206,11 +208,14 @@ def _project(problem: Problem, stacks: Stacks, node: Record, size: int) -> bool:
     """Make ready to open a node's children. False if there is no room."""
     if (size == 1 and problem.is_shared) or problem.goal.frequent_first:
         _sort_children(stacks, node)
+    node.ends_base, node.batch_stop = node.ends_top, node.last
     if node.is_packed or (size + 1 == problem.goal.max_size and problem.goal.target == ALL):
         return True
-    if problem.can_pack and node.last - node.first <= LETTERS:
+    has_letters = problem.can_pack and node.last - node.first <= LETTERS
+    if has_letters and following_events(stacks, node) <= problem.batch_events:
         return pack(problem, stacks, node)
-    return deliver_ends(problem, stacks, node)
+    node.batch_stop = node.first
+    return True
 
 
 @helper

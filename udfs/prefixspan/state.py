@@ -22,7 +22,9 @@ NODE = record(
     start=np.int64,  # its matches: in `ends`, or if it is packed, in the alphabet's stacks
     stop=np.int64,
     is_packed=np.bool_,
+    ends_base=np.int64,  # its children's ends, a batch at a time
     ends_top=np.int64,
+    batch_stop=np.int64,  # the first child that has no ends yet
     first=np.int64,  # its children
     child=np.int64,
     last=np.int64,
@@ -67,6 +69,7 @@ class Problem(NamedTuple):
     has_steps: bool  # basket sequences
     can_pack: bool
     looks_back: bool  # closed or maximal patterns with no gap limits
+    batch_events: int  # the most that a node copies for its children at once
     is_shared: bool  # by several threads
 
 
