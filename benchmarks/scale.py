@@ -36,7 +36,11 @@ def report() -> None:
             for name, call in SEARCHES.items():
                 _isolated(f"{name}, skew {skew}", f"FROM read_parquet('{path}')", call)
         _isolated("one long sequence", EVENTS.format("1", 10**6), SHORT)
-        _isolated("a million short sequences", EVENTS.format("range // 3", 3 * 10**6), SHORT)
+        _isolated(
+            "a million short sequences, max_gap, all positions distinct",
+            EVENTS.format("range // 3", 3 * 10**6),
+            SEARCHES["sequences, max_gap"],
+        )
         _isolated(
             "into a file, memory_limit 500MB",
             ALL_BUT_ONE.format(25),

@@ -34,14 +34,22 @@ WITH __fpm_bounds AS (
         try(fpm._plus(pos, options.max_span))]) AS bound
     FROM query_table(times), query_table(request)
 ),
+-- One sort. DuckDB can take quadratic time over an ASOF join, or over a window with a FILTER.
+__fpm_merged AS (
+    SELECT time, kind, sum((kind IS NULL)::INTEGER) OVER (
+        ORDER BY bound ASC, coalesce(2 * kind, 1) ASC ROWS UNBOUNDED PRECEDING) AS times_before
+    FROM (
+        SELECT time, kind, bound FROM __fpm_bounds WHERE bound IS NOT NULL
+        UNION ALL SELECT time, NULL, pos FROM query_table(times))
+),
 __fpm_limited AS (
     SELECT {
         'pos_type': (SELECT typeof(first(pos)) FROM query_table(times)),
         'times': (SELECT count(*) FROM query_table(times)),
-        'reaches': list({
-            'time': b.time, 'kind': b.kind, 'reach': t.time + (b.kind = 0 AND t.pos < b.bound)::INTEGER})
+        'reaches': list({'time': time, 'kind': kind, 'reach': (times_before - sign(kind))::INTEGER})
     } AS clock
-    FROM __fpm_bounds b ASOF JOIN query_table(times) t ON b.bound >= t.pos
+    FROM __fpm_merged
+    WHERE kind IS NOT NULL
 ),
 __fpm_free AS (SELECT true AS is_free)
 FROM fpm._either(request, fpm._gives(options, 'min_gap|max_gap|max_span'), __fpm_limited, __fpm_free);

@@ -43,7 +43,8 @@ def some(rng, chance, **choices):
 
 def random_gaps(rng):
     chance = rng.choice([0, 0.4])
-    return some(rng, chance, min_gap=[0, 2, 4], max_gap=[1, 3, 9], max_span=[2, 6], max_skip=[0, 1])
+    skips = [0, 0, 1, 3, 2**60]
+    return some(rng, chance, min_gap=[0, 2, 4], max_gap=[1, 3, 9], max_span=[2, 6], max_skip=skips)
 
 
 def item_lists(rng, most=2, items=5):

@@ -1,7 +1,5 @@
 """The kernels' layouts of the data, at the sizes where they change their ways."""
 
-import random
-
 import numpy as np
 import oracle
 import pytest
@@ -88,15 +86,17 @@ def test_gaps_longer_than_16_bits_can_count(con, length, limit):
         assert ((1, 2) in found) == is_found
 
 
-def test_a_max_skip_beyond_any_sequence(con):
-    sequences = random_sequences(random.Random(2))
-    load_sequences(con, sequences)
-    free, limited = (
-        patterns_of(con, call("sequences", "t, tid, item, pos", {"min_count": 1} | options))
-        for options in ({}, {"max_skip": 2**60})
-    )
-    assert free
-    assert limited == free
+@pytest.mark.parametrize("between", [0, 1, 4, 40])
+def test_rare_steps_count_for_max_skip_however_few_events_remain(con, between):
+    sequences = [[0, *range(first, first + between), 1] for first in (100, 200)]
+    load_sequences(con, [list(enumerate(sequence)) for sequence in sequences])
+    con.execute("CREATE TABLE p AS SELECT [0, 1] AS items")
+    for max_skip in {max(between - 1, 0), between, between + 1, 2**60}:
+        limit, count = f"max_skip := {max_skip}", 2 * (max_skip >= between)
+        mined = patterns_of(con, f"fpm.sequences(t, tid, item, pos, min_count := 2, {limit})")
+        assert mined.get((0, 1), 0) == count
+        matched = rows_of(con, f"FROM fpm.sequence_matches(p, items, t, tid, item, pos, {limit})")
+        assert len(matched) == count
 
 
 @pytest.mark.parametrize("items", [2**16, 2**16 + 1])

@@ -166,6 +166,16 @@ def test_gaps_are_inclusive_in_the_units_of_pos(con, pos, gap):
         assert list(patterns_of(con, call("sequences", f"t, tid, item, {pos}", options))) == pairs
 
 
+def test_gap_limits_need_no_nested_loop_where_duckdb_expects_few_positions(con):
+    """It estimates those of `step + 5 * tid` by the first column."""
+    con.execute("CREATE TABLE t AS FROM range(2000) a(tid), range(5) b(step)")
+    source = "fpm.sequences(t, tid, step, step + 5 * tid, min_count := 2, max_gap := 1)"
+    [(_, plan)] = con.execute(f"EXPLAIN (FORMAT json) FROM {source}").fetchall()
+    assert "NESTED_LOOP_JOIN" not in plan
+    runs = {tuple(range(start, stop)): 2000 for stop in range(6) for start in range(stop)}
+    assert patterns_of(con, source) == runs
+
+
 @pytest.mark.parametrize("target", ["closed", "maximal"])
 def test_one_long_pattern_is_found_without_listing_its_parts(con, target):
     con.execute("CREATE TABLE t AS FROM range(2) a(tid), range(200) b(item)")

@@ -22,9 +22,9 @@ class _Block(NamedTuple):
     """The entries of some sequences, as keys: time << 32 | rank."""
 
     first: int
-    ends: Array  # per sequence
+    ends: Array  # per sequence: in `keys`, and once it is ordered, in the events
     keys: Array
-    steps: Array  # under max_skip, the number of each key's step
+    steps: Array  # under max_skip: for one sequence's kept keys, their steps, fillers' included
 
 
 def build_events(
@@ -160,7 +160,7 @@ def _append_events(keys: Array, steps: Array, clock: Clock, events: Events, firs
         if len(events.next_stop):
             next_stop = stop
             if clock.max_skip >= 0:
-                beyond = steps[index] + min(clock.max_skip, stop) + 2
+                beyond = steps[index] + clock.max_skip + 2
                 next_stop = lower_bound(steps, step_stop, stop, beyond)
             if len(clock.latest_next):
                 next_stop = lower_bound(keys, index, next_stop, clock.latest_next[time] + 1 << 32)

@@ -43,7 +43,7 @@ class Piece(NamedTuple):
         return self._replace(
             sizes=np.diff(starts_of(is_kept)[starts_of(self.sizes)]).astype(np.int32),
             codes=self.codes[is_kept],
-            times=times.astype(np.uint32),
+            times=times.astype(np.uint32),  # wide enough to be laid end to end
             clock=clock,
         )
 

@@ -30,7 +30,7 @@ def open_sparse_child(problem: Problem, stacks: Stacks, parent: Record, node: Re
     rows = problem.baskets.rows if at_root else stacks.rows
     child = stacks.entries[parent.child]
     selected = rows.occurrences[child.start : child.start + child.rows]
-    weighted = child.count != child.rows
+    weighted = child.count != child.rows  # no row has the weight 0
     # The root's rows hold ranks; the rows of any other node number its entries from zero.
     to_entry = parent.first - (problem.roots.segments[cursor.task].first_rank if at_root else 0)
     own = parent.child - to_entry
