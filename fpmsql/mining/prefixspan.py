@@ -20,7 +20,7 @@ from ..udfs.ranking import count_items, rank_items
 from .query import Query
 from .source import Source
 
-# A common item leads to most of the data, and each thread may copy only a part of that at once.
+# A common item leads to most of the data, so a thread projects only a part of that at once.
 BATCHES, LEAST_BATCH_EVENTS = 16, 1 << 18
 DIVE_ROWS, DIVE_SLICES = 16, 32
 DIVE_AFTER_SLICES = 128  # by when a dive costs little beside the search

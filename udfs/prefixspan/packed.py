@@ -16,20 +16,14 @@ LOW_BITS = 0x0101010101010101  # of each byte
 BYTE_CAPACITY = 255
 
 
-@inlined
-def following_events(stacks: Stacks, node: Record) -> int:
-    total = 0
-    for child in stacks.children[node.first : node.last]:
-        total += child.events
-    return total
-
-
 @helper
 def pack(problem: Problem, stacks: Stacks, node: Record) -> bool:
     """Turn a node with its children counted into a packed one. False if there is no room."""
     events, alphabet, cursor = problem.events, stacks.alphabet, stacks.cursor[0]
     ends, children = stacks.ends[node.start : node.stop], stacks.children[node.first : node.last]
-    top = 1 + following_events(stacks, node)
+    top = 1
+    for child in children:
+        top += child.events
     cursor.needs_letters, cursor.needs_masks = top + VECTOR_BYTES, len(ends)
     if cursor.needs_letters > len(alphabet.letters) or len(ends) > len(alphabet.masks):
         return False

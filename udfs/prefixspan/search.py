@@ -21,7 +21,7 @@ from ..patterns import JOINS, Page, Patterns, add_row, has_room
 from ..seeds import is_barren
 from ..sorting import shell_sort
 from .backward import has_insertion
-from .packed import LETTERS, count_letters, extend, following_events, pack
+from .packed import LETTERS, count_letters, extend, pack
 from .project import count_children, deliver_ends, deliver_first_ends
 from .state import Problem, Stacks, grow, has_item
 
@@ -211,8 +211,7 @@ def _project(problem: Problem, stacks: Stacks, node: Record, size: int) -> bool:
     node.ends_base, node.batch_stop = node.ends_top, node.last
     if node.is_packed or (size + 1 == problem.goal.max_size and problem.goal.target == ALL):
         return True
-    has_letters = problem.can_pack and node.last - node.first <= LETTERS
-    if has_letters and following_events(stacks, node) <= problem.batch_events:
+    if problem.can_pack and node.last - node.first <= LETTERS:
         return pack(problem, stacks, node)
     node.batch_stop = node.first
     return True

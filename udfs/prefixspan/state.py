@@ -69,7 +69,7 @@ class Problem(NamedTuple):
     has_steps: bool  # basket sequences
     can_pack: bool
     looks_back: bool  # closed or maximal patterns with no gap limits
-    batch_events: int  # the most that a node copies for its children at once
+    batch_events: int  # about the most ends that a node gives its children at once
     is_shared: bool  # by several threads
 
 
