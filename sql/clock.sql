@@ -35,6 +35,7 @@ WITH __fpm_bounds AS (
     FROM query_table(times), query_table(request)
 ),
 -- One sort. DuckDB can take quadratic time over an ASOF join, or over a window with a FILTER.
+-- A position has no kind. Among equals it sorts after a min_gap bound, and before the other two.
 __fpm_merged AS (
     SELECT time, kind, sum((kind IS NULL)::INTEGER) OVER (
         ORDER BY bound ASC, coalesce(2 * kind, 1) ASC ROWS UNBOUNDED PRECEDING) AS times_before

@@ -76,6 +76,10 @@ class Sql(str):
     """Text that stands in a call as it is."""
 
 
+def weight_option(weights):
+    return {"weight": Sql("n")} if weights else {}
+
+
 def call(function, arguments, options):
     def written(value):
         return "NULL" if value is None else value if isinstance(value, Sql) else repr(value)

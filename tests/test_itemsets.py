@@ -7,7 +7,6 @@ import oracle
 import pytest
 from support import (
     SEEDS,
-    Sql,
     call,
     item_lists,
     load_baskets,
@@ -17,6 +16,7 @@ from support import (
     rows_of,
     seeded,
     some,
+    weight_option,
 )
 
 TARGETS = ["all", "closed", "maximal", "generators"]
@@ -30,7 +30,7 @@ def expected(baskets, options, weights=None):
 
 
 def check(con, baskets, options, weights=None):
-    source = call("itemsets", "t, tid, item", options | ({"weight": Sql("n")} if weights else {}))
+    source = call("itemsets", "t, tid, item", options | weight_option(weights))
     assert patterns_of(con, source) == expected(baskets, options, weights), (source, baskets)
 
 

@@ -5,7 +5,6 @@ import oracle
 import pytest
 from support import (
     SEEDS,
-    Sql,
     call,
     load_baskets,
     load_sequences,
@@ -16,6 +15,7 @@ from support import (
     random_weights,
     rows_of,
     seeded,
+    weight_option,
 )
 
 from fpmsql.scheduler import Runtime
@@ -44,10 +44,6 @@ def test_sorted_lists_keep_each_time_with_its_basket(tiny_blocks, has_times):
         found = tidmap.sort_lists(given, runtime.memory, runtime.for_each)
         assert found.baskets.tolist() == baskets[order].tolist()
         assert found.times.tolist() == order.tolist() * has_times
-
-
-def weight_option(weights):
-    return {"weight": Sql("n")} if weights else {}
 
 
 def test_baskets_in_many_blocks(con, tiny_blocks):

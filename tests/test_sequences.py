@@ -20,6 +20,7 @@ from support import (
     rows_of,
     seeded,
     some,
+    weight_option,
 )
 
 from fpmsql.mining import engine, prefixspan
@@ -40,8 +41,7 @@ def expected(sequences, gaps, options, weights=None, has_steps=False):
 
 def check(con, function, sequences, gaps, options, weights=None):
     load_sequences(con, sequences, weights)
-    weight = {"weight": Sql("n")} if weights else {}
-    source = call(function, "t, tid, item, pos", options | gaps | weight)
+    source = call(function, "t, tid, item, pos", options | gaps | weight_option(weights))
     wanted = expected(sequences, gaps, options, weights, function == "basket_sequences")
     assert patterns_of(con, source) == wanted, (source, sequences, weights)
 
